@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(hashlife VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(HASHLIFE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+add_compile_options(-Wall -Wextra -Wshadow)
+# Each shared library that is loaded in vain slows the start of a small job.
+add_link_options(LINKER:--as-needed)
+
+add_subdirectory(engine)
+add_subdirectory(cli)
+if(HASHLIFE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

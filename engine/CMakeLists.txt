@@ -1,0 +1,15 @@
+find_package(absl REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+# Only Highway's headers: loading its library would take as long as a whole small job.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(hashlife_engine STATIC ${sources})
+add_library(hashlife::engine ALIAS hashlife_engine)
+target_include_directories(hashlife_engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_link_libraries(hashlife_engine
+  PUBLIC absl::cleanup absl::flat_hash_map absl::function_ref absl::strings TBB::tbb
+  PRIVATE Boost::headers ZLIB::ZLIB)

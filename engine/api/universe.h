@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/core/bigint.h"
+#include "engine/core/control.h"
+#include "engine/core/error.h"
+#include "engine/core/rect.h"
+
+namespace hashlife {
+
+struct Settings {
+  // The bytes that the engine may hold; 0 for default_memory().
+  std::size_t memory = 0;
+  // 0 for every core that the process may use.
+  int threads = 0;
+  // Ends any call early, with Failure::kCancelled or kTimeout. It must outlive the universe.
+  const Control* control = nullptr;
+};
+
+// A safe share of the memory that this process really has.
+std::size_t default_memory();
+
+// The canonical form of a rule. Throws Failure::kUsage, naming the cause.
+std::string canonical_rule(const std::string& rule);
+
+// Throws what Pattern::save would for a bad name or an unwritable place, and leaves no file.
+void check_save_path(const std::string& path);
+
+// Cells, their rule and their generation. Immutable and cheap to copy; it keeps its universe alive.
+class Pattern {
+ public:
+  [[nodiscard]] Pattern advance(const BigInt& generations) const;
+
+  [[nodiscard]] std::string rule() const;
+  [[nodiscard]] const BigInt& generation() const;
+  [[nodiscard]] BigInt population() const;
+  // Nothing for an empty pattern.
+  [[nodiscard]] std::optional<Rect> bounding_box() const;
+  [[nodiscard]] std::string digest() const;
+
+  // Atomic. The extension picks the format: .rle or .mc, then perhaps .gz. "-" writes RLE to
+  // standard output.
+  void save(const std::string& path) const;
+
+ private:
+  friend class Universe;
+  struct State;
+  explicit Pattern(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const State> state_;
+};
+
+// One store, memo and memory budget, shared by the patterns loaded into it. A universe and its
+// patterns serve one calling thread at a time; separate universes share nothing. All calls throw
+// only Error.
+class Universe {
+ public:
+  explicit Universe(const Settings& settings = {});
+
+  // `path` is a file, or "-" for standard input. `rule` replaces the file's own.
+  [[nodiscard]] Pattern load(const std::string& path,
+                             const std::optional<std::string>& rule = std::nullopt) const;
+
+ private:
+  friend class Pattern;
+  struct Engine;
+
+  std::shared_ptr<Engine> engine_;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+
+#include "engine/core/error.h"
+
+namespace hashlife {
+
+// Lets a caller end work early. The engine calls check() every few milliseconds, in every phase.
+class Control {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // Safe in a signal handler and from any thread.
+  void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
+
+  // Set it before the work starts.
+  void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
+
+  void check() const {
+    if (cancelled_.load(std::memory_order_relaxed)) throw Error(Failure::kCancelled, "interrupted");
+    if (deadline_ && Clock::now() >= *deadline_) throw Error(Failure::kTimeout, "out of time");
+  }
+
+ private:
+  std::atomic<bool> cancelled_ = false;
+  std::optional<Clock::time_point> deadline_;
+};
+
+// Checks a Control once in many calls, for loops whose steps cost less than reading the clock.
+class Heartbeat {
+ public:
+  explicit Heartbeat(const Control& control) : control_(&control) {}
+
+  void beat() {
+    if (++beats_ % kBeatsPerCheck == 0) control_->check();
+  }
+
+ private:
+  static constexpr unsigned kBeatsPerCheck = 256;
+
+  const Control* control_;
+  unsigned beats_ = 0;
+};
+
+}  // namespace hashlife

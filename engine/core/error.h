@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace hashlife {
+
+enum class Failure : std::uint8_t {
+  kUsage,      // The request makes no sense, whatever the pattern.
+  kFile,       // A pattern could not be read, written or run as asked.
+  kTimeout,    // The deadline passed.
+  kMemory,     // The pattern does not fit in the budget, or in the id space.
+  kCancelled,  // The caller asked to stop.
+};
+
+// The one exception that the engine throws. Every object stays usable after it.
+class Error : public std::runtime_error {
+ public:
+  Error(Failure failure, const std::string& message)
+      : std::runtime_error(message), failure_(failure) {}
+
+  [[nodiscard]] Failure failure() const { return failure_; }
+
+ private:
+  Failure failure_;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/core/bigint.h"
+#include "engine/tree/tree.h"
+
+namespace hashlife {
+
+// Counts and digests trees, in time that follows their distinct squares. It remembers each square
+// until the next collection, so a series of generations pays only for what changed.
+class Census : public Holder {
+ public:
+  explicit Census(Store& store);
+  Census(const Census&) = delete;
+  Census& operator=(const Census&) = delete;
+  ~Census() override;
+
+  BigInt population(const Tree& tree);
+
+  // 32 hexadecimal digits, equal for equal cells wherever they lie. `box` is the tree's bounding
+  // box. Users store digests, so the definition in docs/command-line.md never changes.
+  std::string digest(const Tree& tree, const std::optional<Rect>& box);
+
+  void forget_dead(const Marker& marker, Spread spread) override;
+
+ private:
+  class Totals;
+  std::unique_ptr<Totals> totals_;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,144 @@
+// When the store's tables grow, and how it collects.
+#include <algorithm>
+
+#include "engine/core/error.h"
+#include "engine/tree/store.h"
+
+namespace hashlife {
+namespace {
+
+// The tables grow freely up to this share of the budget, and leave the rest to the memo. Only
+// squares that are needed take them further.
+constexpr double kShareOfBudget = 0.4;
+
+// Of the slots that a collection could free, this much goes to what the memo would like to keep.
+constexpr double kUsefulFill = 0.6;
+
+// A table that needed squares fill above this grows past its share.
+constexpr double kCrowdedFill = 0.5;
+
+// Above this a table would be collected over and over for a few slots.
+constexpr double kHopelessFill = 0.9;
+
+std::size_t part(double share, std::size_t whole) {
+  return static_cast<std::size_t>(share * static_cast<double>(whole));
+}
+
+}  // namespace
+
+void Marker::keep(Id id) {
+  for (;;) {
+    if ((id & kLeafFlag) != 0) {
+      store_->leaves_.mark(id);
+    } else if (store_->quads_.mark(id)) {
+      for (const Id child : store_->quad(id).children()) {
+        if (kept(child)) continue;
+        if ((child & kLeafFlag) == 0) __builtin_prefetch(&store_->quad(child));
+        unvisited_.push_back(child);
+      }
+    }
+    if (unvisited_.empty()) return;
+    id = unvisited_.back();
+    unvisited_.pop_back();
+  }
+}
+
+bool Marker::kept(Id id) const {
+  return (id & kLeafFlag) != 0 ? store_->leaves_.marked(id) : store_->quads_.marked(id);
+}
+
+bool Marker::has_room() const {
+  return store_->quads_.marked_count() < most_quads_ &&
+         store_->leaves_.marked_count() < most_leaves_;
+}
+
+void Store::gather_supplies() {
+  quads_.take_back(quad_supply_);
+  leaves_.take_back(leaf_supply_);
+  for (Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
+    holder->return_supplies();
+  }
+}
+
+template <typename T>
+bool Store::grow(std::size_t allowance, Spread spread) {
+  Table<T>& full = table<T>();
+  const std::size_t before = full.capacity();
+  // Each step rebuilds the index, so small tables take large ones.
+  const std::size_t wanted = before * (before < (1U << 18) ? 4 : 2);
+  const std::size_t affordable =
+      Table<T>::capacity_for(std::min(allowance, full.bytes() + part(0.9, budget_->available())));
+  const std::size_t capacity = std::min({wanted, affordable, full.max_capacity()});
+  if (capacity < before + before / 16) return false;
+  full.resize(capacity, spread);
+  return full.capacity() > before;
+}
+
+Marker Store::mark_needed() {
+  ++collections_;
+  quads_.unmark_all();
+  leaves_.unmark_all();
+  Marker marker(*this);
+  for (const Quad& argument : arguments_) {
+    for (const Id child : argument.children()) marker.keep(child);
+  }
+  for (const Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
+    holder->keep_needed(marker);
+  }
+  return marker;
+}
+
+void Store::free_unmarked(const Marker& marker, bool trim, Spread spread) {
+  for (Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
+    holder->forget_dead(marker, spread);
+  }
+  quads_.resize(trim ? 0 : quads_.capacity(), spread);
+  leaves_.resize(trim ? 0 : leaves_.capacity(), spread);
+}
+
+template <typename T>
+void Store::make_room(Spread spread) {
+  Table<T>& full = table<T>();
+  gather_supplies();
+
+  // 1. Grow within the share, of which neither table can deny the other a quarter.
+  const std::size_t share = part(kShareOfBudget, budget_->limit());
+  const std::size_t other = quads_.bytes() + leaves_.bytes() - full.bytes();
+  if (grow<T>(share - std::min(other, part(0.75, share)), spread)) return;
+
+  // 2. Collect, keeping what is needed and some of what is useful.
+  Marker marker = mark_needed();
+  const std::size_t needed = full.marked_count();
+  (std::is_same_v<T, Quad> ? marker.most_quads_ : marker.most_leaves_) =
+      needed + part(kUsefulFill, full.capacity() - needed);
+  const bool crowded = needed > part(kCrowdedFill, full.capacity());
+  for (const Holder* holder = holders_; holder != nullptr && !crowded; holder = holder->next_) {
+    holder->keep_useful(marker);
+  }
+  // One useful square can bring a whole tree with it.
+  if (!crowded && full.marked_count() > part(kHopelessFill, full.capacity())) {
+    marker = mark_needed();
+  }
+  free_unmarked(marker, false, spread);
+
+  // 3. Take from the memo if the pattern itself needs it.
+  if (!crowded || grow<T>(budget_->limit(), spread)) return;
+  if (needed < part(kHopelessFill, full.capacity()) && full.capacity() - needed > 2 * kMaxBatch) {
+    return;
+  }
+  if (full.capacity() == full.max_capacity()) {
+    throw Error(Failure::kMemory,
+                "out of memory: the pattern has more squares than can be numbered");
+  }
+  Budget::exhausted();
+}
+
+template void Store::make_room<Quad>(Spread);
+template void Store::make_room<Leaf>(Spread);
+
+void Store::shrink() {
+  gather_supplies();
+  free_unmarked(mark_needed(), true, on_this_thread);
+}
+
+}  // namespace hashlife

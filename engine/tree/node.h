@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+// The plane is a quadtree. A square of side 2^level is a Leaf of bits at level 4 and a Quad of four
+// smaller squares above that. Equal squares are stored once, so an Id stands for a square's cells.
+namespace hashlife {
+
+using Id = std::uint32_t;
+
+// The empty square, at every level.
+inline constexpr Id kEmpty = 0;
+
+// Set in the ids of leaves, so that a Quad's ids alone tell what it holds.
+inline constexpr Id kLeafFlag = Id{1} << 31;
+
+inline constexpr int kLeafLevel = 4;
+inline constexpr int kLeafSide = 1 << kLeafLevel;
+
+struct alignas(16) Leaf {
+  // Bit x of rows[y] is the cell in column x.
+  std::array<std::uint16_t, kLeafSide> rows;
+
+  [[nodiscard]] std::array<std::uint64_t, 4> words() const {
+    return std::bit_cast<std::array<std::uint64_t, 4>>(rows);
+  }
+  [[nodiscard]] bool empty() const { return *this == Leaf{}; }
+  friend bool operator==(const Leaf& left, const Leaf& right) {
+    const auto a = left.words();
+    const auto b = right.words();
+    return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3])) == 0;
+  }
+};
+
+struct alignas(16) Quad {
+  Id nw;
+  Id ne;
+  Id sw;
+  Id se;
+
+  [[nodiscard]] std::array<Id, 4> children() const { return {nw, ne, sw, se}; }
+  // The northern and the southern pair.
+  [[nodiscard]] std::array<std::uint64_t, 2> words() const {
+    return std::bit_cast<std::array<std::uint64_t, 2>>(*this);
+  }
+  [[nodiscard]] bool empty() const { return *this == Quad{}; }
+  friend bool operator==(const Quad& left, const Quad& right) {
+    const auto a = left.words();
+    const auto b = right.words();
+    return ((a[0] ^ b[0]) | (a[1] ^ b[1])) == 0;
+  }
+  template <typename State>
+  friend State AbslHashValue(State state, const Quad& quad) {  // NOLINT(*-identifier-naming)
+    return State::combine(std::move(state), quad.words()[0], quad.words()[1]);
+  }
+};
+
+static_assert(sizeof(Leaf) == 32 && sizeof(Quad) == 16);
+static_assert(std::endian::native == std::endian::little);
+
+// The nine overlapping squares, row by row, within the square that has these four quarters.
+inline std::array<Quad, 9> nine_windows(const Quad& nw, const Quad& ne, const Quad& sw,
+                                        const Quad& se) {
+  return {nw,
+          Quad{nw.ne, ne.nw, nw.se, ne.sw},
+          ne,
+          Quad{nw.sw, nw.se, sw.nw, sw.ne},
+          Quad{nw.se, ne.sw, sw.ne, se.nw},
+          Quad{ne.sw, ne.se, se.nw, se.ne},
+          sw,
+          Quad{sw.ne, se.nw, sw.se, se.sw},
+          se};
+}
+
+// Where the four members of a 2x2 group lie among nine, counted from the group's first.
+inline constexpr std::array<int, 4> kGroupOfNine = {0, 1, 3, 4};
+
+}  // namespace hashlife

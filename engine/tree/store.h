@@ -1,0 +1,146 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "engine/core/budget.h"
+#include "engine/core/control.h"
+#include "engine/core/spread.h"
+#include "engine/tree/node.h"
+#include "engine/tree/table.h"
+
+namespace hashlife {
+
+class Store;
+
+// What a collection offers to those who hold ids.
+class Marker {
+ public:
+  explicit Marker(Store& store) : store_(&store) {}
+
+  // Keeps a square and all within it.
+  void keep(Id id);
+  [[nodiscard]] bool kept(Id id) const;
+  // False once keeping more would leave too little room until the next collection.
+  [[nodiscard]] bool has_room() const;
+
+ private:
+  friend class Store;
+
+  Store* store_;
+  std::vector<Id> unvisited_;
+  std::size_t most_quads_ = kLeafFlag;
+  std::size_t most_leaves_ = kLeafFlag;
+};
+
+// Anything that holds ids while something is interned derives from this, and so takes part in the
+// phases of each collection, in this order.
+class Holder {
+ public:
+  explicit Holder(Store& store);
+  Holder(const Holder& other) : Holder(*other.store_) {}
+  Holder& operator=(const Holder& other);
+  virtual ~Holder();
+
+  [[nodiscard]] Store& store() const { return *store_; }
+
+  virtual void return_supplies() {}
+  virtual void keep_needed(Marker& /*marker*/) const {}
+  virtual void keep_useful(Marker& /*marker*/) const {}
+  // Drops every id that was not kept, before any is used again.
+  virtual void forget_dead(const Marker& /*marker*/, Spread /*spread*/) {}
+
+ private:
+  friend class Store;
+  void link(Store& store);
+  void unlink();
+
+  Store* store_ = nullptr;
+  Holder* previous_ = nullptr;
+  Holder* next_ = nullptr;
+};
+
+// Ids that stay alive for as long as this does.
+class Pins : public Holder {
+ public:
+  explicit Pins(Store& store);
+
+  Id add(Id id) { return ids_.emplace_back(id); }
+  void keep_needed(Marker& marker) const override {
+    for (const Id id : ids_) marker.keep(id);
+  }
+
+ private:
+  Vector<Id> ids_;
+};
+
+// All the squares of one universe. When a table fills it grows, up to a share of the budget; from
+// then on the store collects the squares that no Holder keeps.
+class Store {
+ public:
+  // `max_ids` is for each of Quads and Leaves.
+  Store(Budget& budget, const Control& control, std::size_t max_ids = kLeafFlag);
+
+  [[nodiscard]] const Quad& quad(Id id) const { return quads_[id]; }
+  [[nodiscard]] const Leaf& leaf(Id id) const { return leaves_[id]; }
+  [[nodiscard]] std::array<Quad, 9> windows(const Quad& square) const {
+    return nine_windows(quad(square.nw), quad(square.ne), quad(square.sw), quad(square.se));
+  }
+
+  // These may collect. The ids within the arguments survive that; others need a Holder.
+  Id intern(const Quad& quad);
+  Id intern(const Leaf& leaf);
+  void intern(std::span<const Quad> quads, Id* ids);
+  void intern(std::span<const Leaf> leaves, Id* ids);
+
+  // For threads that intern from their own supplies.
+  template <typename T>
+  Table<T>& table() {
+    if constexpr (std::is_same_v<T, Quad>) {
+      return quads_;
+    } else {
+      return leaves_;
+    }
+  }
+  // Frees slots in a full table, or throws Failure::kMemory. No other thread may be working.
+  template <typename T>
+  void make_room(Spread spread);
+
+  // Gives the budget back all that is not needed.
+  void shrink();
+
+  // Refuses a tree that is too deep, and charges for the stack that walking it takes.
+  void admit_level(int level);
+
+  [[nodiscard]] Budget& budget() const { return *budget_; }
+  [[nodiscard]] const Control& control() const { return *control_; }
+  [[nodiscard]] std::size_t collections() const { return collections_; }
+
+ private:
+  friend class Holder;
+  friend class Marker;
+
+  template <typename T>
+  void intern_alone(std::span<const T> values, Id* ids, Supply& supply);
+  void gather_supplies();
+  template <typename T>
+  bool grow(std::size_t allowance, Spread spread);
+  Marker mark_needed();
+  void free_unmarked(const Marker& marker, bool trim, Spread spread);
+
+  Budget* budget_;
+  const Control* control_;
+  Table<Quad> quads_;
+  Table<Leaf> leaves_;
+  Supply quad_supply_;
+  Supply leaf_supply_;
+  std::span<const Quad> arguments_;  // Of the intern() in progress.
+  Holder* holders_ = nullptr;
+  Charge stack_;
+  std::size_t collections_ = 0;
+};
+
+}  // namespace hashlife

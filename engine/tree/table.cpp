@@ -1,0 +1,200 @@
+#include "engine/tree/table.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/core/error.h"
+
+namespace hashlife {
+namespace {
+
+// Capacities are multiples of this, which makes the arrays whole pages.
+constexpr std::size_t kGranule = 1024;
+constexpr std::size_t kWordsPerClaim = kMaxBatch / 64;
+
+// At most two thirds full, which keeps the runs of linear probing short.
+constexpr std::size_t entries_for(std::size_t capacity) { return capacity * 3 / 2; }
+
+std::uint64_t fold(std::uint64_t a, std::uint64_t b) {
+  const auto product = static_cast<__uint128_t>(a) * b;
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+}
+
+std::uint32_t finish(std::uint64_t mixed) {
+  return static_cast<std::uint32_t>(mixed * 0xd6e8feb86659fd93 >> 32);
+}
+
+std::uint32_t hash_of(const Quad& quad) {
+  const auto words = quad.words();
+  return finish(fold(words[0] ^ 0x9e3779b97f4a7c15, words[1] ^ 0xc2b2ae3d27d4eb4f));
+}
+
+std::uint32_t hash_of(const Leaf& leaf) {
+  const auto words = leaf.words();
+  return finish(fold(words[0] ^ 0x9e3779b97f4a7c15, words[1] ^ 0xc2b2ae3d27d4eb4f) +
+                fold(words[2] ^ 0xa0761d6478bd642f, words[3] ^ 0xe7037ed1a0b428db));
+}
+
+std::uint64_t make_entry(std::uint32_t hash, Id slot) { return std::uint64_t{hash} << 32 | slot; }
+
+}  // namespace
+
+template <typename T>
+Table<T>::Table(Budget& budget, std::size_t max_capacity)
+    : max_capacity_(std::clamp<std::size_t>(max_capacity, kSmallest, kLeafFlag) / kGranule *
+                    kGranule),
+      cells_(budget, max_capacity_ * sizeof(T)),
+      index_(budget, entries_for(max_capacity_) * sizeof(Entry)),
+      used_(budget, max_capacity_ / 8) {
+  map(kSmallest);
+  mark(kEmpty);
+}
+
+template <typename T>
+bool Table<T>::claim(Supply& supply, std::size_t count) {
+  while (supply.count < count) {
+    // Each range of words goes to one thread, so the bits need no atomics.
+    const std::size_t first = next_word_.fetch_add(kWordsPerClaim, std::memory_order_relaxed);
+    if (first >= capacity_ / 64) return false;
+    for (std::size_t word = first + kWordsPerClaim; word-- > first;) {
+      std::uint64_t free = ~std::exchange(used_.as<std::uint64_t>()[word], ~0ULL);
+      while (free != 0) {
+        const int bit = 63 - std::countl_zero(free);
+        supply.slots[supply.count++] = static_cast<Id>(word * 64 + static_cast<unsigned>(bit));
+        free ^= 1ULL << bit;
+      }
+    }
+  }
+  return true;
+}
+
+template <typename T>
+void Table<T>::take_back(Supply& supply) {
+  for (const Id slot : std::span(supply.slots).first(std::exchange(supply.count, 0))) {
+    used_.as<std::uint64_t>()[slot / 64] &= ~(1ULL << (slot % 64));
+  }
+  next_word_ = 0;
+}
+
+template <typename T>
+inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, Supply& supply) {
+  for (std::size_t at = home(hash);; at = after(at)) {
+    Entry& entry = index_.as<Entry>()[at];
+    std::uint64_t found = entry.load(std::memory_order_acquire);
+    if (found == 0) {
+      // The slot is ours alone until the exchange publishes it.
+      const Id slot = supply.slots[supply.count - 1];
+      cells_.as<T>()[slot] = value;
+      if (entry.compare_exchange_strong(found, make_entry(hash, slot), std::memory_order_acq_rel)) {
+        --supply.count;
+        return slot | kFlag;
+      }
+    }
+    const auto slot = static_cast<Id>(found);
+    if (found >> 32 == hash && cells_.as<T>()[slot] == value) return slot | kFlag;
+  }
+}
+
+template <typename T>
+void Table<T>::intern(std::span<const T> values, Id* ids, Supply& supply) {
+  const Entry* index = index_.as<Entry>();
+  std::uint32_t* hashes = ids;  // Each is replaced by its id in the last loop.
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    hashes[i] = hash_of(values[i]);
+    __builtin_prefetch(index + home(hashes[i]));
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::size_t at = home(hashes[i]);
+    const std::uint64_t first = index[at].load(std::memory_order_relaxed);
+    const std::uint64_t second = index[after(at)].load(std::memory_order_relaxed);
+    const std::uint64_t otherwise = second >> 32 == hashes[i] ? second : 0;
+    const auto likely_slot = static_cast<Id>(first >> 32 == hashes[i] ? first : otherwise);
+    __builtin_prefetch(cells_.as<T>() + likely_slot);
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], supply);
+  }
+}
+
+template <typename T>
+std::size_t Table<T>::bytes_for(std::size_t capacity) {
+  return capacity * sizeof(T) + entries_for(capacity) * sizeof(Entry) + capacity / 8;
+}
+
+template <typename T>
+std::size_t Table<T>::capacity_for(std::size_t bytes) {
+  return bytes / bytes_for(kGranule) * kGranule;
+}
+
+template <typename T>
+std::size_t Table<T>::extent() const {
+  std::size_t words = capacity_ / 64;
+  while (used_.as<std::uint64_t>()[words - 1] == 0) --words;
+  return words * 64;
+}
+
+template <typename T>
+void Table<T>::unmark_all() {
+  std::fill_n(used_.as<std::uint64_t>(), capacity_ / 64, 0);
+  marked_count_ = 0;
+  mark(kEmpty);
+}
+
+template <typename T>
+bool Table<T>::mark(Id id) {
+  if (marked(id)) return false;
+  const Id slot = id & ~kFlag;
+  used_.as<std::uint64_t>()[slot / 64] |= 1ULL << (slot % 64);
+  ++marked_count_;
+  return true;
+}
+
+template <typename T>
+void Table<T>::map(std::size_t capacity) {
+  used_.resize(capacity / 8);
+  cells_.resize(capacity * sizeof(T));
+  index_.resize(entries_for(capacity) * sizeof(Entry));
+  capacity_ = capacity;
+  entries_ = entries_for(capacity);
+}
+
+template <typename T>
+void Table<T>::resize(std::size_t capacity, Spread spread) {
+  capacity =
+      std::min((std::max(capacity, extent()) + kGranule - 1) / kGranule * kGranule, max_capacity_);
+  index_.resize(0);
+  try {
+    map(capacity);
+  } catch (const Error&) {
+    map(capacity_);
+  }
+  next_word_ = 0;
+  spread((extent() + 63) / 64, [&](std::size_t begin, std::size_t end) { reindex(begin, end); });
+}
+
+template <typename T>
+void Table<T>::reindex(std::size_t first_word, std::size_t end_word) {
+  auto* index = index_.as<Entry>();
+  std::array<std::uint64_t, 64> batch{};
+  for (std::size_t word = first_word; word < end_word; ++word) {
+    std::size_t count = 0;
+    for (std::uint64_t used = used_.as<std::uint64_t>()[word]; used != 0; used &= used - 1) {
+      const auto slot = static_cast<Id>(word * 64 + static_cast<unsigned>(std::countr_zero(used)));
+      const std::uint32_t hash = hash_of(cells_.as<T>()[slot]);
+      __builtin_prefetch(index + home(hash), 1);
+      batch[count] = make_entry(hash, slot);
+      count += slot != kEmpty ? 1 : 0;
+    }
+    for (const std::uint64_t entry : std::span(batch).first(count)) {
+      for (std::size_t at = home(static_cast<std::uint32_t>(entry >> 32));; at = after(at)) {
+        std::uint64_t free = 0;
+        if (index[at].compare_exchange_strong(free, entry, std::memory_order_relaxed)) break;
+      }
+    }
+  }
+}
+
+template class Table<Quad>;
+template class Table<Leaf>;
+
+}  // namespace hashlife

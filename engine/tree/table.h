@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "engine/core/region.h"
+#include "engine/core/spread.h"
+#include "engine/tree/node.h"
+
+namespace hashlife {
+
+// The most squares that are interned in one call.
+inline constexpr std::size_t kMaxBatch = 256;
+
+// Free slots that one thread has claimed, so that threads share no counter as they intern.
+struct Supply {
+  std::array<Id, 2 * kMaxBatch> slots{};
+  std::size_t count = 0;
+};
+
+// Hash-conses Quads or Leaves: a flat array in which they never move, and an index from their
+// contents to their slots. A slot costs sizeof(T) and about 13 bytes of index.
+//
+// Any number of threads may read, refill and intern at once. The other calls need the table alone.
+template <typename T>
+class Table {
+ public:
+  static constexpr Id kFlag = std::is_same_v<T, Leaf> ? kLeafFlag : 0;
+  static constexpr std::size_t kSmallest = 1024;
+
+  Table(Budget& budget, std::size_t max_capacity);
+
+  const T& operator[](Id id) const { return cells_.as<T>()[id & ~kFlag]; }
+
+  // Tops the supply up to `count` slots, at most kMaxBatch. False if the table is full.
+  bool refill(Supply& supply, std::size_t count) {
+    return supply.count >= count || claim(supply, count);
+  }
+  // Needs a slot in the supply for each value. The batch overlaps its waits for memory.
+  void intern(std::span<const T> values, Id* ids, Supply& supply);
+  void take_back(Supply& supply);
+
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  [[nodiscard]] std::size_t max_capacity() const { return max_capacity_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_for(capacity_); }
+  static std::size_t bytes_for(std::size_t capacity);
+  static std::size_t capacity_for(std::size_t bytes);
+  // The least capacity that keeps every slot in use.
+  [[nodiscard]] std::size_t extent() const;
+
+  // A collection unmarks all slots, marks the live ones and then calls resize(): the rest are free.
+  void unmark_all();
+  bool mark(Id id);  // False if it was marked already.
+  [[nodiscard]] bool marked(Id id) const {
+    const Id slot = id & ~kFlag;
+    return ((used_.as<std::uint64_t>()[slot / 64] >> (slot % 64)) & 1) != 0;
+  }
+  [[nodiscard]] std::size_t marked_count() const { return marked_count_; }
+
+  // Sets the capacity, if the budget allows, and rebuilds the index. All supplies must be back.
+  void resize(std::size_t capacity, Spread spread);
+
+ private:
+  // The hash in the upper half and the slot in the lower; 0 is free.
+  using Entry = std::atomic<std::uint64_t>;
+
+  bool claim(Supply& supply, std::size_t count);
+  [[nodiscard]] std::size_t home(std::uint32_t hash) const { return hash * entries_ >> 32; }
+  [[nodiscard]] std::size_t after(std::size_t at) const { return at + 1 == entries_ ? 0 : at + 1; }
+  Id find_or_add(const T& value, std::uint32_t hash, Supply& supply);
+  void reindex(std::size_t first_word, std::size_t end_word);
+  void map(std::size_t capacity);
+
+  std::size_t max_capacity_;
+  Region cells_;
+  Region index_;
+  Region used_;  // A bit for each slot: set while it holds a value or lies in a supply.
+  std::size_t capacity_ = 0;
+  std::size_t entries_ = 0;
+  std::size_t marked_count_ = 0;
+  alignas(64) std::atomic<std::size_t> next_word_ = 0;  // Of used_; earlier words are all set.
+};
+
+}  // namespace hashlife

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/core/bigint.h"
+#include "engine/core/rect.h"
+#include "engine/tree/store.h"
+
+namespace hashlife {
+
+// Cells at a place on the plane: a square of side 2^level whose top-left cell is (x, y), with
+// nothing around it. A cheap value that keeps its own squares alive.
+class Tree : public Holder {
+ public:
+  // The root is always a Quad, so the level is above kLeafLevel.
+  static constexpr int kMinLevel = kLeafLevel + 1;
+
+  explicit Tree(Store& store) : Holder(store) {}
+  Tree(Store& store, Id root, int level, BigInt x, BigInt y);
+
+  [[nodiscard]] Id root() const { return root_; }
+  [[nodiscard]] int level() const { return level_; }
+  [[nodiscard]] const BigInt& x() const { return x_; }
+  [[nodiscard]] const BigInt& y() const { return y_; }
+  [[nodiscard]] bool empty() const { return root_ == kEmpty; }
+
+  void keep_needed(Marker& marker) const override { marker.keep(root_); }
+
+ private:
+  Id root_ = kEmpty;
+  int level_ = kMinLevel;
+  BigInt x_;
+  BigInt y_;
+};
+
+// The same cells in the middle of a square of twice the side.
+Tree padded(const Tree& tree);
+
+// The same cells in a square that is less than four times their extent, or of the least level.
+Tree trimmed(const Tree& tree);
+
+// The square of side 2^level at (x, y), wherever that lies: cells outside it are dropped. Free
+// where the corner is on the tree's own grid, and otherwise linear in the distinct squares.
+Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level);
+
+// Nothing for an empty tree. Visits only the distinct squares along the four edges.
+std::optional<Rect> bounding_box(const Tree& tree);
+
+}  // namespace hashlife
