@@ -1,0 +1,91 @@
+#include <array>
+
+#include "engine/core/hash_map.h"
+#include "engine/tree/tree.h"
+
+namespace hashlife {
+namespace {
+
+// Cuts squares out of a tree along a grid that is offset by (dx, dy) from the tree's own.
+class Cutter : public Holder {
+ public:
+  Cutter(Store& store, BigInt dx, BigInt dy)
+      : Holder(store),
+        dx_(std::move(dx)),
+        dy_(std::move(dy)),
+        cuts_(Allocator<Id>(store.budget())),
+        heartbeat_(store.control()) {
+    while (aligned_level_ < dx_.bit_width() + dy_.bit_width() && !dx_.bit(aligned_level_) &&
+           !dy_.bit(aligned_level_)) {
+      ++aligned_level_;
+    }
+  }
+
+  // From four squares of this level, the one of the same size that starts within the first.
+  Id cut(const Quad& four, int level) {
+    if (four.empty() || level <= aligned_level_ || (dx_ == 0 && dy_ == 0)) return four.nw;
+    if (const auto known = cuts_.find(four); known != cuts_.end()) return known->second;
+    heartbeat_.beat();
+    Id id = kEmpty;
+    if (level == kLeafLevel) {
+      id = store().intern(cut_leaf(four));
+    } else {
+      std::array<Id, 4> quarters{};
+      for (std::size_t i = 0; i < quarters.size(); ++i) {
+        quarters[i] = cut(window(four, level, kGroupOfNine[i]), level - 1);
+      }
+      id = store().intern(std::bit_cast<Quad>(quarters));
+    }
+    cuts_.emplace(four, id);
+    return id;
+  }
+
+  // The four squares, one level down, in which a quarter of the cut lies.
+  [[nodiscard]] Quad window(const Quad& four, int level, int quarter = 0) const {
+    const int first = (dx_.bit(level - 1) ? 1 : 0) + (dy_.bit(level - 1) ? 3 : 0);
+    return store().windows(four)[static_cast<std::size_t>(first + quarter)];
+  }
+
+  void keep_needed(Marker& marker) const override {
+    for (const auto& cut : cuts_) marker.keep(cut.second);
+  }
+
+ private:
+  [[nodiscard]] Leaf cut_leaf(const Quad& four) const {
+    Leaf leaf{};
+    for (std::size_t y = 0; y < kLeafSide; ++y) {
+      const std::size_t from = y + dy_.low_bits(kLeafLevel);
+      const bool north = from < kLeafSide;
+      const std::uint32_t west = store().leaf(north ? four.nw : four.sw).rows[from % kLeafSide];
+      const std::uint32_t east = store().leaf(north ? four.ne : four.se).rows[from % kLeafSide];
+      leaf.rows[y] =
+          static_cast<std::uint16_t>((west | east << kLeafSide) >> dx_.low_bits(kLeafLevel));
+    }
+    return leaf;
+  }
+
+  BigInt dx_;
+  BigInt dy_;
+  int aligned_level_ = 0;  // Up to here the two grids coincide.
+  HashMap<Quad, Id> cuts_;
+  Heartbeat heartbeat_;
+};
+
+}  // namespace
+
+Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level) {
+  Store& store = tree.store();
+  store.admit_level(level);
+  Tree source = tree;
+  const auto starts_within = [&] {
+    return ((x - source.x()) >> source.level()) == 0 && ((y - source.y()) >> source.level()) == 0;
+  };
+  while (source.level() < level || !starts_within()) source = padded(source);
+
+  Cutter cutter(store, x - source.x(), y - source.y());
+  Quad four{source.root(), kEmpty, kEmpty, kEmpty};
+  for (int at = source.level(); at > level; --at) four = cutter.window(four, at);
+  return {store, cutter.cut(four, level), level, x, y};
+}
+
+}  // namespace hashlife

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+namespace hashlife {
+
+// An integer modulo 2^127 - 2721, the digest's prime. Half of p - 1 is prime too, so distances of
+// 2^k do not repeat after a few values of k, as they would modulo 2^127 - 1.
+class Residue {
+ public:
+  constexpr Residue() = default;
+  constexpr Residue(std::uint64_t high, std::uint64_t low) : value_(Wide{high} << 64 | low) {}
+
+  [[nodiscard]] std::uint64_t high() const { return static_cast<std::uint64_t>(value_ >> 64); }
+  [[nodiscard]] std::uint64_t low() const { return static_cast<std::uint64_t>(value_); }
+
+  friend Residue operator+(Residue a, Residue b) { return reduced(a.value_ + b.value_); }
+
+  friend Residue operator*(Residue a, Residue b) {
+    const Wide bottom = Wide{a.low()} * b.low();
+    const Wide middle = Wide{a.low()} * b.high() + Wide{a.high()} * b.low() + (bottom >> 64);
+    const Wide top = Wide{a.high()} * b.high() + (middle >> 64);
+    // 2^128 is 2 * kGap in this field, so the upper words fold into the lower two.
+    const Wide word0 = Wide{word(top)} * (Wide{2} * kGap) + word(bottom);
+    const Wide word1 = (top >> 64) * (Wide{2} * kGap) + word(middle) + (word0 >> 64);
+    const Wide below = (word1 << 64 | word(word0)) & (kTop - 1);
+    return reduced(below + (word1 >> 63) * kGap);
+  }
+
+ private:
+  using Wide = __uint128_t;
+  static constexpr std::uint64_t kGap = 2721;
+  static constexpr Wide kTop = Wide{1} << 127;
+
+  static std::uint64_t word(Wide value) { return static_cast<std::uint64_t>(value); }
+
+  // Of a value below twice the prime. Without a branch, which could not be predicted.
+  static Residue reduced(Wide value) {
+    const std::uint64_t over = word((value + kGap) >> 127);
+    Residue residue;
+    residue.value_ = (value + Wide{over * kGap}) & (kTop - 1);
+    return residue;
+  }
+
+  Wide value_ = 0;
+};
+
+}  // namespace hashlife

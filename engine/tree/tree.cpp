@@ -1,0 +1,57 @@
+#include "engine/tree/tree.h"
+
+#include <algorithm>
+#include <array>
+
+namespace hashlife {
+
+Tree::Tree(Store& store, Id root, int level, BigInt x, BigInt y)
+    : Holder(store), root_(root), level_(level), x_(std::move(x)), y_(std::move(y)) {
+  store.admit_level(level);
+}
+
+Tree padded(const Tree& tree) {
+  Store& store = tree.store();
+  const Quad old = store.quad(tree.root());
+  const std::array<Quad, 4> corners = {
+      Quad{kEmpty, kEmpty, kEmpty, old.nw}, Quad{kEmpty, kEmpty, old.ne, kEmpty},
+      Quad{kEmpty, old.sw, kEmpty, kEmpty}, Quad{old.se, kEmpty, kEmpty, kEmpty}};
+  std::array<Id, 4> quarters{};
+  store.intern(corners, quarters.data());
+  const BigInt margin = BigInt::power_of_two(tree.level() - 1);
+  return {store, store.intern(std::bit_cast<Quad>(quarters)), tree.level() + 1, tree.x() - margin,
+          tree.y() - margin};
+}
+
+namespace {
+
+int occupied(const Quad& quad) {
+  return 4 - static_cast<int>(std::ranges::count(quad.children(), kEmpty));
+}
+
+}  // namespace
+
+Tree trimmed(const Tree& tree) {
+  Store& store = tree.store();
+  if (tree.empty()) return Tree(store);
+  Quad square = store.quad(tree.root());
+  int level = tree.level();
+  BigInt x = tree.x();
+  BigInt y = tree.y();
+  for (; level > Tree::kMinLevel; --level) {
+    const auto windows = store.windows(square);
+    const int all =
+        occupied(windows[0]) + occupied(windows[2]) + occupied(windows[6]) + occupied(windows[8]);
+    // The middle comes first, which undoes padded().
+    constexpr std::array<std::size_t, 9> kOrder = {4, 0, 1, 2, 3, 5, 6, 7, 8};
+    const auto* whole =
+        std::ranges::find_if(kOrder, [&](std::size_t i) { return occupied(windows[i]) == all; });
+    if (whole == kOrder.end()) break;
+    square = windows[*whole];
+    x += BigInt(static_cast<int>(*whole % 3)) << (level - 2);
+    y += BigInt(static_cast<int>(*whole / 3)) << (level - 2);
+  }
+  return {store, store.intern(square), level, std::move(x), std::move(y)};
+}
+
+}  // namespace hashlife
