@@ -1,0 +1,22 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_executable(hashlife
+  arguments.cpp
+  json.cpp
+  main.cpp
+  output.cpp
+  printer.cpp
+  resources.cpp
+  row.cpp
+  run.cpp
+  signals.cpp)
+target_compile_definitions(hashlife PRIVATE HASHLIFE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hashlife
+  PRIVATE hashlife::engine Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(hashlife PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Optimising CLI11 takes longer than compiling the rest of this folder, to save microseconds.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+install(TARGETS hashlife)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "cli/run.h"
+
+namespace hashlife::cli {
+
+// The answer to --help or --version.
+struct ShowText {
+  std::string text;
+};
+
+using Command = std::variant<ShowText, RunCommand>;
+
+// Throws Failure::kUsage.
+Command parse_arguments(int argc, const char* const* argv);
+
+}  // namespace hashlife::cli

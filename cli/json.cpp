@@ -1,0 +1,20 @@
+#include "cli/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace hashlife::cli {
+
+std::string json_line(const Row& row) {
+  using Json = nlohmann::ordered_json;
+  Json object;
+  for (const Field& field : row.outcome) {
+    if (field.value) object[std::string(field.name)] = *field.value;
+  }
+  for (const Field& field : row.answer) {
+    object[std::string(field.name)] = field.value ? Json(*field.value) : Json();
+  }
+  return object.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) +
+         "\n";
+}
+
+}  // namespace hashlife::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tbb/global_control.h>
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "engine/api/universe.h"
+
+namespace hashlife::cli {
+
+// What the user allows the whole process.
+struct Resources {
+  int threads = 0;  // 0 if not given.
+  std::optional<std::size_t> memory;
+  std::optional<std::chrono::microseconds> timeout;
+};
+
+// "512M", "1.5GiB" or "512mb"; every unit is a power of 1024. Both throw Failure::kUsage.
+std::size_t parse_size(const std::string& text);
+std::chrono::microseconds parse_seconds(const std::string& text);
+
+// What is left for the engine once the process has taken its own share. Throws Failure::kMemory
+// if that is nothing.
+Settings engine_settings(const Resources& resources, const Control& control);
+
+// While it lives, oneTBB runs that many threads even on fewer cores.
+class Oversubscription {
+ public:
+  explicit Oversubscription(int threads);
+
+ private:
+  std::optional<tbb::global_control> control_;
+};
+
+}  // namespace hashlife::cli

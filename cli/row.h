@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/api/evaluate.h"
+
+namespace hashlife::cli {
+
+struct Field {
+  std::string_view name;
+  std::optional<std::string> value;
+  bool is_number = false;
+};
+
+// One record as text: the same fields in the same order, whatever its status.
+struct Row {
+  // The file, the status and the error.
+  std::vector<Field> outcome;
+  // These have no values after a failure.
+  std::vector<Field> answer;
+  bool ok = false;
+};
+
+Row row_of(const std::string& file, const Record& record);
+Row row_of(const std::string& file, const Error& error);
+
+}  // namespace hashlife::cli
