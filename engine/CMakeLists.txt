@@ -13,3 +13,8 @@ target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR}
 target_link_libraries(hashlife_engine
   PUBLIC absl::cleanup absl::flat_hash_map absl::function_ref absl::strings TBB::tbb
   PRIVATE Boost::headers ZLIB::ZLIB)
+
+option(HASHLIFE_PLAIN_THREADS "Use plain threads in place of oneTBB, for the thread sanitizer" OFF)
+if(HASHLIFE_PLAIN_THREADS)
+  target_compile_definitions(hashlife_engine PRIVATE HASHLIFE_PLAIN_THREADS)
+endif()

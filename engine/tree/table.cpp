@@ -169,7 +169,7 @@ void Table<T>::resize(std::size_t capacity, Spread spread) {
     map(capacity_);
   }
   next_word_ = 0;
-  spread((extent() + 63) / 64, [&](std::size_t begin, std::size_t end) { reindex(begin, end); });
+  spread(extent(), [&](std::size_t begin, std::size_t end) { reindex(begin / 64, end / 64); });
 }
 
 template <typename T>

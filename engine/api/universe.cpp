@@ -1,0 +1,127 @@
+#include "engine/api/universe.h"
+
+#include <algorithm>
+#include <new>
+
+#include "engine/core/limits.h"
+#include "engine/core/machine.h"
+#include "engine/formats/pattern_file.h"
+#include "engine/step/driver.h"
+#include "engine/tree/census.h"
+
+namespace hashlife {
+namespace {
+
+// Each thread's batches take memory, so a small budget is better spent on fewer of them.
+std::size_t threads_for(const Settings& settings, const Budget& budget) {
+  constexpr std::size_t kBudgetPerThread = std::size_t{4} << 20;
+  const int asked = settings.threads > 0 ? settings.threads : usable_cores();
+  return std::clamp<std::size_t>(budget.limit() / kBudgetPerThread, 1,
+                                 static_cast<std::size_t>(std::min(asked, limits::kThreads)));
+}
+
+// The system can refuse memory that the budget allowed.
+template <typename Action>
+auto guarded(Action action) {
+  try {
+    return action();
+  } catch (const std::bad_alloc&) {
+    Budget::exhausted();
+  }
+}
+
+}  // namespace
+
+struct Universe::Engine {
+  explicit Engine(const Settings& settings)
+      : budget(settings.memory > 0 ? settings.memory : default_memory()),
+        store(budget, settings.control != nullptr ? *settings.control : never_stops),
+        census(store),
+        driver(store, threads_for(settings, budget)) {}
+
+  // For actions that can start over: they may have failed only for what earlier ones left behind.
+  template <typename Action>
+  auto with_second_try(Action action) {
+    try {
+      return guarded(action);
+    } catch (const Error& error) {
+      if (error.failure() != Failure::kMemory) throw;
+    }
+    store.shrink();
+    return guarded(action);
+  }
+
+  Control never_stops;
+  Budget budget;
+  Store store;
+  Census census;
+  Driver driver;
+};
+
+struct Pattern::State {
+  std::shared_ptr<Universe::Engine> engine;
+  PatternFile file;
+  mutable std::optional<std::optional<Rect>> box;
+};
+
+std::size_t default_memory() { return usable_memory() / 2; }
+
+std::string canonical_rule(const std::string& rule) {
+  try {
+    return Rule::parse(rule).str();
+  } catch (const Error& error) {
+    throw Error(Failure::kUsage, error.what());
+  }
+}
+
+void check_save_path(const std::string& path) { check_writable(path); }
+
+Universe::Universe(const Settings& settings)
+    : engine_(guarded([&] { return std::make_shared<Engine>(settings); })) {}
+
+Pattern Universe::load(const std::string& path, const std::optional<std::string>& rule) const {
+  const auto parsed = rule ? std::optional(Rule::parse(canonical_rule(*rule))) : std::nullopt;
+  return guarded([&] {
+    return Pattern(std::make_shared<Pattern::State>(
+        Pattern::State{engine_, read_pattern(engine_->store, path, parsed), {}}));
+  });
+}
+
+Pattern Pattern::advance(const BigInt& generations) const {
+  if (generations < 0) throw Error(Failure::kUsage, "a pattern cannot run backwards");
+  return guarded([&] {
+    PatternFile file = state_->file;
+    file.cells = state_->engine->driver.advance(file.cells, Kernel(file.rule), generations);
+    file.generation += generations;
+    return Pattern(std::make_shared<State>(State{state_->engine, std::move(file), {}}));
+  });
+}
+
+std::string Pattern::rule() const { return state_->file.rule.str(); }
+
+const BigInt& Pattern::generation() const { return state_->file.generation; }
+
+BigInt Pattern::population() const {
+  Universe::Engine& engine = *state_->engine;
+  return engine.with_second_try([&] { return engine.census.population(state_->file.cells); });
+}
+
+std::optional<Rect> Pattern::bounding_box() const {
+  if (!state_->box) {
+    state_->box.emplace(
+        state_->engine->with_second_try([&] { return hashlife::bounding_box(state_->file.cells); }));
+  }
+  return *state_->box;
+}
+
+std::string Pattern::digest() const {
+  Universe::Engine& engine = *state_->engine;
+  const auto box = bounding_box();
+  return engine.with_second_try([&] { return engine.census.digest(state_->file.cells, box); });
+}
+
+void Pattern::save(const std::string& path) const {
+  guarded([&] { write_pattern(state_->file, population(), path); });
+}
+
+}  // namespace hashlife

@@ -1,0 +1,89 @@
+#include "engine/step/threads.h"
+
+#ifndef HASHLIFE_PLAIN_THREADS
+
+#include <oneapi/tbb/collaborative_call_once.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+namespace hashlife {
+
+struct Threads::Pool {
+  explicit Pool(std::size_t count) : arena(static_cast<int>(count)) {}
+  tbb::task_arena arena;
+};
+
+void Threads::enter(absl::FunctionRef<void()> work) { pool_->arena.execute(work); }
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the other build's is not.
+void Threads::fork(std::size_t count, std::size_t /*seat*/, Task task) {
+  // Isolated, or a cancelled task group of the caller's would make the loop skip tasks silently.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_for(
+      std::size_t{0}, count,
+      [&](std::size_t index) {
+        task(index, static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()));
+      },
+      tbb::simple_partitioner(), context);
+}
+
+struct Threads::Meeting::Flag {
+  tbb::collaborative_once_flag once;
+};
+
+void Threads::Meeting::attend(absl::FunctionRef<void()> work) {
+  tbb::collaborative_call_once(flag_->once, work);
+}
+
+}  // namespace hashlife
+
+#else
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace hashlife {
+
+struct Threads::Pool {
+  explicit Pool(std::size_t count) : taken(count) {}
+  std::vector<std::atomic<bool>> taken;
+};
+
+void Threads::enter(absl::FunctionRef<void()> work) { work(); }
+
+void Threads::fork(std::size_t count, std::size_t seat, Task task) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](std::size_t own_seat) {
+    for (std::size_t index = next++; index < count; index = next++) task(index, own_seat);
+  };
+  std::vector<std::jthread> helpers;
+  for (std::size_t free = 1; free < pool_->taken.size() && helpers.size() + 1 < count; ++free) {
+    if (pool_->taken[free].exchange(true)) continue;
+    helpers.emplace_back([&, free] {
+      work(free);
+      pool_->taken[free] = false;
+    });
+  }
+  work(seat);
+}
+
+struct Threads::Meeting::Flag {
+  std::once_flag once;
+};
+
+void Threads::Meeting::attend(absl::FunctionRef<void()> work) { std::call_once(flag_->once, work); }
+
+}  // namespace hashlife
+
+#endif
+
+namespace hashlife {
+
+Threads::Threads(std::size_t count) : pool_(std::make_unique<Pool>(count)) {}
+Threads::~Threads() = default;
+Threads::Meeting::Meeting() : flag_(std::make_unique<Flag>()) {}
+Threads::Meeting::~Meeting() = default;
+
+}  // namespace hashlife

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "engine/core/region.h"
+#include "engine/step/crew.h"
+#include "engine/tree/store.h"
+
+namespace hashlife {
+
+// What one thread owns during a jump: its free slots, and the stacks that hold its batches. They
+// are on the heap because a jump of 10^1000 generations is thousands of levels deep.
+class alignas(64) Worker : public Holder {
+ public:
+  Worker(Store& store, Crew& crew, Crew::Seat seat);
+
+  // Takes space on the worker's stacks, and gives it back at the end of the scope. Taking space is
+  // a point at which the thread may be paused.
+  class Frame {
+   public:
+    explicit Frame(Worker& worker)
+        : worker_(&worker), ids_top_(worker.ids_.top), scratch_top_(worker.scratch_.top) {}
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
+    ~Frame() {
+      worker_->ids_.top = ids_top_;
+      worker_->scratch_.top = scratch_top_;
+    }
+
+    // All kEmpty at first. What is written here survives collections: these are the jump's roots.
+    Id* ids(std::size_t count) {
+      Id* ids = worker_->push<Id>(worker_->ids_, count);
+      std::fill(ids, static_cast<Id*>(worker_->ids_.at_top()), kEmpty);
+      return ids;
+    }
+    template <typename T>
+    T* scratch(std::size_t count) {
+      return worker_->push<T>(worker_->scratch_, count);
+    }
+
+   private:
+    Worker* worker_;
+    std::size_t ids_top_;
+    std::size_t scratch_top_;
+  };
+
+  [[nodiscard]] Crew::Seat seat() const { return seat_; }
+
+  // May collect, so the ids within `values` must be rooted.
+  template <typename T>
+  void intern(std::span<const T> values, Id* ids) {
+    Table<T>& table = store().table<T>();
+    Supply& supply = std::is_same_v<T, Leaf> ? leaf_supply_ : quad_supply_;
+    while (!table.refill(supply, values.size())) {
+      crew_->pause(seat_, [&](Spread spread) {
+        // Another thread may have made room first.
+        if (!table.refill(supply, values.size())) store().make_room<T>(spread);
+      });
+    }
+    table.intern(values, ids, supply);
+  }
+
+  void return_supplies() override;
+  void keep_needed(Marker& marker) const override;
+
+  // Of the squares that this worker has computed: all, and those not yet reported to the memo.
+  std::uint64_t computed = 0;
+  std::size_t unreported = 0;
+
+  // For each hash, where in its batch a square with that hash was last seen. Readers check it.
+  std::array<std::uint16_t, 8192> last_seen{};
+
+ private:
+  struct Stack {
+    explicit Stack(Budget& budget);
+    [[nodiscard]] void* at_top() const { return region.as<std::byte>() + top; }
+
+    Region region;
+    std::size_t top = 0;
+  };
+
+  template <typename T>
+  T* push(Stack& stack, std::size_t count) {
+    static_assert(alignof(T) <= 16);
+    const std::size_t bytes = (count * sizeof(T) + 15) & ~std::size_t{15};
+    if (stack.top + bytes > stack.region.size()) [[unlikely]] {
+      grow(stack, stack.top + bytes);
+    }
+    auto* items = static_cast<T*>(stack.at_top());
+    stack.top += bytes;
+    return items;
+  }
+  void grow(Stack& stack, std::size_t bytes);
+
+  Crew* crew_;
+  Crew::Seat seat_;
+  Stack ids_;
+  Stack scratch_;
+  Supply quad_supply_;
+  Supply leaf_supply_;
+  Charge own_size_;
+};
+
+}  // namespace hashlife
