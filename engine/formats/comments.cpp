@@ -1,0 +1,74 @@
+#include "engine/formats/comments.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "engine/core/limits.h"
+
+namespace hashlife {
+namespace {
+
+// Golly cuts long lines and reads the remainder as data.
+constexpr std::size_t kLongestText = 8000;
+
+// The letter of #C, #N, #O or #D, or 0 where the line has none of them.
+char tag_of(std::string_view line) {
+  if (line.size() < 2 || line[0] != '#' || (line.size() > 2 && absl::ascii_isalpha(line[2]))) {
+    return 0;
+  }
+  if (line[1] == 'c') return 'C';
+  return std::string_view("CNOD").find(line[1]) == std::string_view::npos ? '\0' : line[1];
+}
+
+// As much as fits a line, without splitting a UTF-8 character.
+std::string_view first_piece(std::string_view text) {
+  if (text.size() <= kLongestText) return text;
+  std::size_t size = kLongestText;
+  while (size > kLongestText - 3 && (text[size] & 0xc0) == 0x80) --size;
+  return text.substr(0, size);
+}
+
+// Golly ends a line at 0xff, and control characters would act on a terminal.
+char harmless(char c) {
+  if (c == '\xff') return '?';
+  return absl::ascii_iscntrl(c) && c != '\t' ? ' ' : c;
+}
+
+}  // namespace
+
+void Comments::read_line(Input& input) {
+  char tag = tag_of(input.line());
+  if (input.line().starts_with('#')) input.skip(tag != 0 ? 2 : 1);
+  if (input.line().starts_with(' ')) input.skip(1);
+  do {
+    const std::string_view piece = first_piece(input.line());
+    std::string line = {'#', tag != 0 ? tag : 'C', ' '};
+    std::ranges::transform(piece, std::back_inserter(line), harmless);
+    absl::StripTrailingAsciiWhitespace(&line);
+    if (tag != 0 || line != "#C") add(input, std::move(line));
+    input.skip(piece.size());
+    tag = 0;
+  } while (!input.line().empty());
+}
+
+void Comments::add(Input& input, std::string line) {
+  // The string's header in a growing vector, and its allocation's.
+  constexpr std::size_t kOverhead = 4 * sizeof(std::string);
+  bytes_ += line.size() + 1;
+  if (bytes_ > limits::kCommentBytes) {
+    input.fail(
+        absl::StrCat("the comments are beyond the limit of ", limits::kCommentBytes >> 20, " MiB"));
+  }
+  line.shrink_to_fit();
+  charge_.add(line.size() + kOverhead);
+  lines_.push_back(std::move(line));
+}
+
+std::shared_ptr<const std::vector<std::string>> Comments::finish() {
+  if (lines_.empty()) return nullptr;
+  return std::make_shared<const std::vector<std::string>>(std::move(lines_));
+}
+
+}  // namespace hashlife

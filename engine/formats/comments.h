@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/budget.h"
+#include "engine/formats/input.h"
+
+namespace hashlife {
+
+// Gathers a file's comments and stray text as lines that no reader takes for a directive or for
+// data, and that come back unchanged when they are read again.
+class Comments {
+ public:
+  explicit Comments(Budget& budget) : charge_(budget) {}
+
+  // Consumes the rest of the line.
+  void read_line(Input& input);
+
+  // Null if there are none.
+  std::shared_ptr<const std::vector<std::string>> finish();
+
+ private:
+  void add(Input& input, std::string line);
+
+  std::vector<std::string> lines_;
+  std::size_t bytes_ = 0;
+  Charge charge_;
+};
+
+}  // namespace hashlife

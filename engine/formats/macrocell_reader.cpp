@@ -1,0 +1,311 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+#include <limits>
+
+#include "engine/core/limits.h"
+#include "engine/formats/macrocell.h"
+#include "engine/formats/text.h"
+
+namespace hashlife {
+namespace {
+
+using Number = std::uint32_t;  // Of a node, in the order of the file.
+using Children = std::array<Number, 4>;
+
+// Takes a number from a view of an Input. Up to seven digits take no branch on their length, which
+// could not be predicted.
+bool take_number(std::string_view& text, std::uint64_t& number) {
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  if (text.starts_with(' ')) text.remove_prefix(1);
+  drop_blanks(text);
+  std::uint64_t digits = 0;
+  std::memcpy(&digits, text.data(), sizeof digits);
+  digits ^= '0' * kEachByte;
+  const std::uint64_t others = (digits | (digits + 6 * kEachByte)) & 0xf0 * kEachByte;
+  const auto size = static_cast<std::size_t>(std::countr_zero(others)) / 8;
+  if (size == 0 || size > text.size()) return false;
+  if (others == 0) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    return error == std::errc();
+  }
+  digits <<= 64 - 8 * size;
+  digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+  number = (digits * 10000 + (digits >> 32)) & 0xffffffff;
+  text.remove_prefix(size);
+  return true;
+}
+
+Leaf leaf_of(const std::array<Tile, 4>& tiles) {
+  const auto rows = std::bit_cast<std::array<std::array<std::uint8_t, kTileSide>, 4>>(tiles);
+  Leaf leaf{};
+  for (std::size_t y = 0; y < kTileSide; ++y) {
+    leaf.rows[y] = static_cast<std::uint16_t>(rows[0][y] | rows[1][y] << kTileSide);
+    leaf.rows[y + kTileSide] = static_cast<std::uint16_t>(rows[2][y] | rows[3][y] << kTileSide);
+  }
+  return leaf;
+}
+
+// The nodes of a file. Each depends on those just before it, so they wait in a queue for each level
+// until there are enough to intern in batches.
+class Nodes : public Holder {
+ public:
+  struct Node {
+    Id id = kEmpty;  // Up to kTileLevel, an index into tiles_.
+    std::uint16_t level = 0;
+    bool used = false;
+  };
+
+  explicit Nodes(Store& store)
+      : Holder(store),
+        nodes_(1, Node{}, store.budget()),
+        tiles_(1, Tile{}, store.budget()),
+        queues_(kQueues, Vector<Waiting>(store.budget()), store.budget()) {}
+
+  [[nodiscard]] std::size_t last() const { return nodes_.size() - 1; }
+  Node& operator[](std::size_t number) { return nodes_[number]; }
+
+  void add_tile(int level, Tile tile) {
+    add_node(level, static_cast<Id>(tiles_.size()));
+    tiles_.push_back(tile);
+  }
+
+  void add_parent(int level, const Children& children) {
+    if (level <= kTileLevel) {
+      const auto [nw, ne, sw, se] = tiles_of(children);
+      const unsigned half = 1U << (level - 1);
+      add_tile(level, nw | ne << half | (sw | se << half) << (half * kTileSide));
+      return;
+    }
+    add_node(level, kEmpty);
+    const auto queue = std::min(static_cast<std::size_t>(level - kLeafLevel), kQueues - 1);
+    queues_[queue].push_back({static_cast<Number>(last()), children});
+    if (++waiting_ == kMostWaiting) intern_waiting();
+  }
+
+  [[nodiscard]] bool all_used() const {
+    return last() == 0 || std::all_of(nodes_.begin() + 1, nodes_.end() - 1,
+                                      [](const Node& node) { return node.used; });
+  }
+
+  Tree finish() {
+    if (last() == 0) return Tree(store());
+    intern_waiting();
+    const Node root = nodes_.back();
+    Id id = root.id;
+    if (root.level < kLeafLevel) id = store().intern(leaf_of({tiles_[id]}));
+    if (root.level <= kLeafLevel) id = store().intern(Quad{id, kEmpty, kEmpty, kEmpty});
+    const Rect square = macrocell_square(root.level);
+    return trimmed(
+        Tree(store(), id, std::max<int>(root.level, Tree::kMinLevel), square.x, square.y));
+  }
+
+  void keep_needed(Marker& marker) const override {
+    for (const Node& node : nodes_) {
+      if (node.level >= kLeafLevel) marker.keep(node.id);
+    }
+  }
+
+ private:
+  // The last queue takes all higher levels, whose nodes are few.
+  static constexpr std::size_t kQueues = 10;
+  static constexpr std::size_t kMostWaiting = 4096;
+
+  struct Waiting {
+    Number number;
+    Children children;
+  };
+
+  void add_node(int level, Id id) {
+    if (last() == std::numeric_limits<Number>::max()) Budget::exhausted();
+    nodes_.push_back({id, static_cast<std::uint16_t>(level)});
+  }
+
+  [[nodiscard]] Quad ids_of(const Children& children) const {
+    const auto& [nw, ne, sw, se] = children;
+    return {nodes_[nw].id, nodes_[ne].id, nodes_[sw].id, nodes_[se].id};
+  }
+
+  [[nodiscard]] std::array<Tile, 4> tiles_of(const Children& children) const {
+    const Quad at = ids_of(children);
+    return {tiles_[at.nw], tiles_[at.ne], tiles_[at.sw], tiles_[at.se]};
+  }
+
+  template <typename Square>
+  void intern_queue(Vector<Waiting>& queue, std::size_t batch_size) {
+    std::array<Square, kMaxBatch> squares;
+    std::array<Id, kMaxBatch> ids;
+    for (std::size_t first = 0; first < queue.size(); first += batch_size) {
+      const std::size_t count = std::min(batch_size, queue.size() - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        if constexpr (std::is_same_v<Square, Leaf>) {
+          squares[i] = leaf_of(tiles_of(queue[first + i].children));
+        } else {
+          squares[i] = ids_of(queue[first + i].children);
+        }
+      }
+      store().intern(std::span<const Square>(squares.data(), count), ids.data());
+      for (std::size_t i = 0; i < count; ++i) nodes_[queue[first + i].number].id = ids[i];
+    }
+    queue.clear();
+  }
+
+  void intern_waiting() {
+    intern_queue<Leaf>(queues_.front(), kMaxBatch);
+    for (std::size_t i = 1; i < kQueues; ++i) {
+      intern_queue<Quad>(queues_[i], i + 1 < kQueues ? kMaxBatch : 1);
+    }
+    waiting_ = 0;
+  }
+
+  Vector<Node> nodes_;
+  Vector<Tile> tiles_;
+  Vector<Vector<Waiting>> queues_;
+  std::size_t waiting_ = 0;
+};
+
+class MacrocellReader {
+ public:
+  explicit MacrocellReader(Reading& reading)
+      : reading_(reading), input_(reading.input), nodes_(reading.store) {}
+
+  Tree read() {
+    if (input_.line().find_first_of("#$") != std::string_view::npos) {
+      input_.fail("more follows [M2] on its line: the file has lost its line breaks");
+    }
+    input_.skip_line();
+    while (input_.skip_to_text()) {
+      const std::string_view line = input_.line();
+      if (is_digit(line.front())) {
+        end_node(line, read_parent(line));
+      } else if (line.front() == '.' || line.front() == '*' || line.front() == '$') {
+        end_node(line, read_tile(line));
+      } else if (line.front() == '#') {
+        read_remark(line);
+      } else if (fence_size(line) != 0) {
+        break;
+      } else {
+        input_.fail("this is not a macrocell node: " + excerpt(line));
+      }
+    }
+    if (!has_timeline_ && !nodes_.all_used()) {
+      throw Error(Failure::kFile, "the file is cut short: its last node does not use all the rest");
+    }
+    return nodes_.finish();
+  }
+
+ private:
+  void read_remark(std::string_view line) {
+    if (line.starts_with("#R")) {
+      reading_.state_rule(line.substr(2));
+      reading_.settle_rule();
+    } else if (line.starts_with("#G")) {
+      reading_.set_generation(line.substr(2));
+    } else if (line.starts_with("#FRAME")) {
+      has_timeline_ = true;
+    } else {
+      reading_.comments.read_line(input_);
+    }
+    input_.skip_line();
+  }
+
+  void end_node(std::string_view line, std::string_view rest) {
+    drop_blanks(rest);
+    if (!rest.empty() && fence_size(rest) == 0) {
+      input_.fail(absl::StrCat("unexpected ", excerpt(rest), " after a node"));
+    }
+    if (line.size() == Input::kLookahead) input_.fail("the line is too long for a node");
+    input_.skip(line.size() - rest.size());
+  }
+
+  // This and read_parent() return the rest of the line.
+  std::string_view read_tile(std::string_view rest) {
+    Tile tile = 0;
+    unsigned x = 0;
+    unsigned y = 0;
+    for (; !rest.empty(); rest.remove_prefix(1)) {
+      const char c = rest.front();
+      if (c == '$') {
+        x = 0;
+        ++y;
+      } else if (c == '.' || c == '*') {
+        if (x >= kTileSide) input_.fail("a leaf has a row wider than 8 cells");
+        if (y >= kTileSide) input_.fail("a leaf has more than 8 rows");
+        tile |= Tile{c == '*' ? 1U : 0U} << (y * kTileSide + x++);
+      } else {
+        break;
+      }
+    }
+    nodes_.add_tile(kTileLevel, tile);
+    return rest;
+  }
+
+  std::string_view read_parent(std::string_view line) {
+    std::string_view rest = line;
+    std::array<std::uint64_t, 5> numbers{};
+    for (std::uint64_t& number : numbers) {
+      if (!take_number(rest, number)) {
+        input_.fail("a node needs a level and four children, not " + excerpt(line));
+      }
+    }
+    const int level = admit_level(numbers[0]);
+    const std::span<const std::uint64_t, 4> quarters = std::span(numbers).last<4>();
+    if (level == 1) {
+      const std::uint64_t highest = *std::ranges::max_element(quarters);
+      if (highest > 1) reading_.refuse_state(highest);
+      const std::uint64_t south = quarters[2] | quarters[3] << 1;
+      nodes_.add_tile(level, quarters[0] | quarters[1] << 1 | south << kTileSide);
+      return rest;
+    }
+    // Node 0 fits every level, which spares each child a branch.
+    nodes_[0].level = static_cast<std::uint16_t>(level - 1);
+    Children children{};
+    for (std::size_t i = 0; i < children.size(); ++i) children[i] = use(quarters[i], level - 1);
+    nodes_.add_parent(level, children);
+    return rest;
+  }
+
+  int admit_level(std::uint64_t number) {
+    const auto level = static_cast<int>(std::min<std::uint64_t>(number, limits::kLevels + 1));
+    if (level == 0) input_.fail("a node has level 0");
+    if (level <= highest_level_) return level;
+    try {
+      reading_.store.admit_level(level);
+    } catch (const Error& error) {
+      if (error.failure() != Failure::kFile) throw;
+      input_.fail(error.what());
+    }
+    return highest_level_ = level;
+  }
+
+  Number use(std::uint64_t number, int level) {
+    if (number > nodes_.last()) {
+      input_.fail(absl::StrCat("a node refers to node ", number, ", which is not yet defined"));
+    }
+    Nodes::Node& child = nodes_[number];
+    if (child.level != level) {
+      input_.fail(absl::StrCat("a child has the wrong level: node ", number, " is of level ",
+                               child.level, ", not ", level));
+    }
+    child.used = true;
+    return static_cast<Number>(number);
+  }
+
+  Reading& reading_;
+  Input& input_;
+  Nodes nodes_;
+  int highest_level_ = 0;
+  bool has_timeline_ = false;
+};
+
+}  // namespace
+
+Tree read_macrocell(Reading& reading) { return MacrocellReader(reading).read(); }
+
+}  // namespace hashlife

@@ -1,0 +1,127 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+
+#include "engine/core/hash_map.h"
+#include "engine/formats/macrocell.h"
+
+namespace hashlife {
+namespace {
+
+using Number = std::uint32_t;  // Of a node, in the order of the file.
+
+Tile tile_of(const Leaf& leaf, std::size_t quarter) {
+  Tile tile = 0;
+  for (std::size_t y = 0; y < kTileSide; ++y) {
+    const Tile row = leaf.rows[quarter / 2 * kTileSide + y];
+    tile |= (row >> (quarter % 2 * kTileSide) & 0xff) << (y * kTileSide);
+  }
+  return tile;
+}
+
+class NodeWriter {
+ public:
+  NodeWriter(Store& store, Output& output)
+      : store_(store),
+        output_(output),
+        squares_(Allocator<Id>(store.budget())),
+        tiles_(Allocator<Id>(store.budget())) {}
+
+  // Writes a square after all within it, unless it has been written. Returns its number.
+  Number write(Id id, int level) {
+    if (id == kEmpty) return 0;
+    if (const auto known = squares_.find(id); known != squares_.end()) return known->second;
+    std::array<Number, 4> children{};
+    if (level == kLeafLevel) {
+      children = write_tiles(store_.leaf(id));
+    } else {
+      const std::array<Id, 4> quarters = store_.quad(id).children();
+      for (const Id quarter : quarters) prefetch(quarter, level - 1);
+      for (std::size_t i = 0; i < children.size(); ++i) children[i] = write(quarters[i], level - 1);
+    }
+    return write_parent(id, level, children);
+  }
+
+ private:
+  void prefetch(Id id, int level) const {
+    squares_.prefetch(id);
+    if (level == kLeafLevel) {
+      __builtin_prefetch(&store_.leaf(id));
+    } else {
+      __builtin_prefetch(&store_.quad(id));
+    }
+  }
+
+  // Not inlined, like write_parent(), to keep the recursion's frames small.
+  [[gnu::noinline]] std::array<Number, 4> write_tiles(const Leaf& leaf) {
+    std::array<Number, 4> numbers{};
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const Tile tile = tile_of(leaf, i);
+      if (tile == 0) continue;
+      Number& number = tiles_[tile];
+      if (number == 0) number = write_tile(tile);
+      numbers[i] = number;
+    }
+    return numbers;
+  }
+
+  Number write_tile(Tile tile) {
+    char* next = output_.space();
+    for (; tile != 0; tile >>= kTileSide) {
+      // A whole row, of which the dead cells at the end are then written over.
+      for (unsigned x = 0; x < kTileSide; ++x) next[x] = ".*"[tile >> x & 1];
+      next += std::bit_width(tile & 0xff);
+      *next++ = '$';
+    }
+    return end_node(next);
+  }
+
+  [[gnu::noinline]] Number write_parent(Id id, int level, const std::array<Number, 4>& children) {
+    char* next = output_.space();
+    char* const end = next + Output::kSpace;
+    next = std::to_chars(next, end, level).ptr;
+    for (const Number child : children) {
+      *next++ = ' ';
+      next = std::to_chars(next, end, child).ptr;
+    }
+    return squares_[id] = end_node(next);
+  }
+
+  Number end_node(char* next) {
+    *next++ = '\n';
+    output_.filled_to(next);
+    if (written_ == std::numeric_limits<Number>::max()) Budget::exhausted();
+    return ++written_;
+  }
+
+  Store& store_;
+  Output& output_;
+  HashMap<Id, Number> squares_;
+  HashMap<Tile, Number> tiles_;
+  Number written_ = 0;
+};
+
+// Of the smallest root that holds the box.
+int root_level(const Rect& box) {
+  // From the centre, which lies between x = -1 and 0 and between y = 0 and 1.
+  const BigInt reach = std::max({-box.x, box.x + box.width, 1 - box.y, box.y + box.height - 1});
+  return std::max(Tree::kMinLevel, (reach - 1).bit_width() + 1);
+}
+
+}  // namespace
+
+void write_macrocell(const PatternFile& pattern, const Rect& box, Output& output) {
+  const int level = root_level(box);
+  const Rect square = macrocell_square(level);
+  const Tree root = reframed(pattern.cells, square.x, square.y, level);
+
+  output.write(absl::StrCat("[M2] (hashlife)\n#R ", pattern.rule.str(), "\n"));
+  if (pattern.generation != 0) output.write(absl::StrCat("#G ", pattern.generation.str(), "\n"));
+  if (pattern.comments) output.write_lines(*pattern.comments);
+  NodeWriter(root.store(), output).write(root.root(), level);
+}
+
+}  // namespace hashlife

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "engine/core/control.h"
+
+namespace hashlife {
+
+// True for "-", devices and pipes, which are written directly because they cannot be replaced.
+bool is_stream(const std::string& path);
+
+// A file that appears whole or not at all. Errors are Failure::kFile and do not name the path.
+class OutputFile {
+ public:
+  // Throws as the constructor would, but opens no stream: a pipe's reader would see its end.
+  static void check(const std::string& path);
+
+  OutputFile(const std::string& path, const Control& control);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  explicit OutputFile(const Control& control) : control_(&control) {}
+  void open_stream(const std::string& path);
+  void open_temporary(const std::string& path);
+
+  const Control* control_;
+  int descriptor_ = -1;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;  // Empty for a stream, and once committed.
+};
+
+}  // namespace hashlife

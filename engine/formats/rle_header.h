@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/core/bigint.h"
+#include "engine/formats/reading.h"
+
+// The lines above the data of an RLE file.
+namespace hashlife {
+
+bool starts_like_rle_header(std::string_view line);
+
+// Reads a line that starts with #: a directive or a comment.
+void read_rle_remark(Reading& reading);
+
+// Reads up to the data and settles the rule. Returns the header's height, or 0 without a header.
+BigInt read_rle_header(Reading& reading);
+
+}  // namespace hashlife

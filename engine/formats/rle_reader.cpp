@@ -1,0 +1,179 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "engine/core/limits.h"
+#include "engine/formats/rle.h"
+#include "engine/formats/rle_header.h"
+#include "engine/formats/text.h"
+#include "engine/tree/row_builder.h"
+
+namespace hashlife {
+namespace {
+
+constexpr std::uint32_t kLargestQuickCount = 99'999'999;
+
+// What a character does, as numbers: in a soup no branch on the character could be predicted.
+struct Action {
+  // The quick loop stops at a count below this, which for rare characters is any count.
+  std::uint32_t least_count = 1U << 31;
+  std::uint32_t count_factor = 0;
+  std::uint32_t digit = 0;
+  std::uint32_t run_mask = 0;
+  std::uint64_t live_mask = 0;
+};
+
+constexpr std::array<Action, 256> kActions = [] {
+  std::array<Action, 256> actions{};
+  for (std::uint32_t digit = 0; digit < 10; ++digit) {
+    actions['0' + digit] = {
+        .least_count = digit == 0 ? 1U : 0U, .count_factor = 10, .digit = digit};
+  }
+  actions[' '] = actions['\n'] = {.least_count = 0, .count_factor = 1};
+  actions['b'] = actions['.'] = {.least_count = 0, .run_mask = ~0U};
+  actions['o'] = actions['A'] = {.least_count = 0, .run_mask = ~0U, .live_mask = ~0ULL};
+  return actions;
+}();
+
+// Takes eight characters at a time for as long as all are b or o, as in generated soups.
+std::size_t add_bare_cells(std::string_view text, RowBuilder& builder) {
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  constexpr std::uint64_t kGatherBits = 0x0102040810204080;
+  std::size_t taken = 0;
+  for (std::uint64_t eight = 0; taken + sizeof eight <= text.size(); taken += sizeof eight) {
+    std::memcpy(&eight, text.data() + taken, sizeof eight);
+    const std::uint64_t live = eight & kEachByte;
+    if (eight != 'b' * kEachByte + ('o' - 'b') * live) break;
+    builder.add_cells(live * kGatherBits >> 56, sizeof eight);
+  }
+  return taken;
+}
+
+class DataReader {
+ public:
+  explicit DataReader(Reading& reading)
+      : reading_(reading), input_(reading.input), builder_(reading.store, reading.x, reading.y) {}
+
+  Tree read(const BigInt& promised_rows) {
+    while (read_rare_item(read_common_items())) {
+    }
+    if (input_.bytes().starts_with('!')) {
+      input_.skip(1);
+    } else if (builder_.rows() < promised_rows) {
+      throw Error(
+          Failure::kFile,
+          absl::StrCat("the file is cut short: it has no ! and only ", builder_.rows().str(),
+                       " of the ", promised_rows.str(), " rows that its header promises"));
+    }
+    return builder_.finish();
+  }
+
+ private:
+  // Reads runs of cells up to any other character. Returns the count so far, or 0 for none.
+  std::uint32_t read_common_items() {
+    input_.skip(add_bare_cells(input_.bytes(), builder_));
+    const std::string_view text = input_.bytes();
+    std::uint32_t count = 0;
+    std::uint64_t bits = 0;
+    std::uint32_t cells = 0;
+    std::size_t at = 0;
+    // The padding after the text is a rare character, and so ends the loop.
+    for (const char* characters = text.data();; ++at) {
+      const Action& action = kActions[static_cast<unsigned char>(characters[at])];
+      if (count - action.least_count > kLargestQuickCount) break;
+      const std::uint32_t run = std::max(count, 1U) & action.run_mask;
+      count = count * action.count_factor + action.digit;
+      if (cells + run >= RowBuilder::kWordCells) [[unlikely]] {
+        builder_.add_cells(std::exchange(bits, 0), std::exchange(cells, 0));
+        if (run >= RowBuilder::kWordCells) {
+          builder_.add_run(action.live_mask != 0, run);
+          continue;
+        }
+      }
+      bits |= (((std::uint64_t{1} << run) - 1) & action.live_mask) << cells;
+      cells += run;
+    }
+    builder_.add_cells(bits, cells);
+    input_.skip(at);
+    return count;
+  }
+
+  // Reads the rest of one item of any kind. False at the end of the data.
+  bool read_rare_item(std::uint32_t count_so_far) {
+    const BigInt count = read_count(count_so_far);
+    const std::string_view text = input_.bytes();
+    const BigInt run = count == 0 ? 1 : count;
+    if (text.starts_with('$')) {
+      builder_.end_rows(run);
+    } else if (const std::optional<int> state = state_of(text)) {
+      if (*state > 1) reading_.refuse_state(static_cast<std::uint64_t>(*state));
+      if (text.front() == 'x' && starts_like_rle_header(input_.line())) {
+        input_.fail("a second header follows data that has no !");
+      }
+      builder_.add_run(*state == 1, run);
+    } else {
+      return read_other(text, count != 0);
+    }
+    input_.skip(1);
+    return true;
+  }
+
+  // Counts may be split by white space, as a hard wrap leaves them.
+  BigInt read_count(std::uint32_t count_so_far) {
+    BigInt count = count_so_far;
+    int digits = 0;
+    for (std::uint32_t rest = count_so_far; rest != 0; rest /= 10) ++digits;
+    for (; input_.skip_to_text() && is_digit(input_.bytes().front()); input_.skip(1)) {
+      count = count * 10 + (input_.bytes().front() - '0');
+      if (count == 0) input_.fail("a run count is 0 or starts with 0");
+      if (++digits > limits::kDigits) reading_.refuse_digits("a run count");
+    }
+    return count;
+  }
+
+  // Of the symbol that starts the text. Only states above 1 take two letters.
+  static std::optional<int> state_of(std::string_view text) {
+    constexpr int kLetters = 24;
+    const auto capital = [&](std::size_t i) {
+      return i < text.size() && text[i] >= 'A' && text[i] <= 'X' ? text[i] - 'A' + 1 : 0;
+    };
+    const char symbol = text.empty() ? '\0' : text.front();
+    if (symbol == 'b' || symbol == '.') return 0;
+    if (capital(0) != 0) return capital(0);
+    if (symbol >= 'p' && symbol <= 'y' && capital(1) != 0) {
+      return (symbol - 'p' + 1) * kLetters + capital(1);
+    }
+    // Old collections highlight live cells with other letters.
+    return symbol >= 'o' && symbol <= 'z' ? std::optional(1) : std::nullopt;
+  }
+
+  bool read_other(std::string_view text, bool after_count) {
+    const bool comment = text.starts_with('#');
+    if (!comment && !text.empty() && !text.starts_with('!') && fence_size(input_.line()) == 0) {
+      input_.fail(absl::StrCat("unexpected ", excerpt(text.substr(0, 1)), " in the RLE data",
+                               text.starts_with('-') ? ": run counts cannot be negative" : ""));
+    }
+    if (after_count) {
+      if (text.empty())
+        throw Error(Failure::kFile, "the file is cut short: it ends in a run count");
+      input_.fail("a run count has no b, o or $ after it");
+    }
+    if (comment) reading_.comments.read_line(input_);
+    return comment;
+  }
+
+  Reading& reading_;
+  Input& input_;
+  RowBuilder builder_;
+};
+
+}  // namespace
+
+Tree read_rle(Reading& reading) {
+  const BigInt promised_rows = read_rle_header(reading);
+  return DataReader(reading).read(promised_rows);
+}
+
+}  // namespace hashlife

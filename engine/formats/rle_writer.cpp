@@ -1,0 +1,174 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "engine/formats/rle.h"
+#include "engine/tree/row_scanner.h"
+
+namespace hashlife {
+namespace {
+
+constexpr std::size_t kLineWidth = 70;
+
+// A count as it is written, which for 1 is not at all.
+struct ShortCount {
+  std::array<char, 3> digits;
+  std::uint8_t size;
+};
+
+constexpr std::array<ShortCount, 1000> kShortCounts = [] {
+  std::array<ShortCount, 1000> counts{};
+  for (std::size_t count = 2; count < counts.size(); ++count) {
+    for (std::size_t unit = 100; unit > 0; unit /= 10) {
+      if (count < unit) continue;
+      counts[count].digits[counts[count].size++] = static_cast<char>('0' + count / unit % 10);
+    }
+  }
+  return counts;
+}();
+
+// The end of the text, as a value that the compiler can keep in registers.
+struct Pen {
+  char* next;
+  std::size_t column;
+
+  void wrap_before(std::size_t item_size) {
+    if (column + item_size > kLineWidth && column > 0) {
+      *next++ = '\n';
+      column = 0;
+    }
+    column += item_size;
+  }
+
+  void put(std::size_t count, char symbol) {
+    const ShortCount text = kShortCounts[count];
+    wrap_before(text.size + 1U);
+    std::memcpy(next, &kShortCounts[count], sizeof text);
+    next[text.size] = symbol;
+    next += text.size + 1;
+  }
+};
+
+class DataWriter {
+ public:
+  // The corner of the bounding box, counted as the bands' positions are.
+  DataWriter(Output& output, BigInt left, BigInt top)
+      : output_(output), left_(std::move(left)), x_(left_), y_(std::move(top)) {}
+
+  void write_band(const BigInt& top, std::span<const BandBlock> blocks) {
+    for (int row = 0; row < kLeafSide; ++row) {
+      bool begun = false;
+      for (const BandBlock& block : blocks) {
+        const std::uint64_t word = block.rows[static_cast<std::size_t>(row)];
+        if (word == 0) continue;
+        if (!std::exchange(begun, true)) begin_row(top + row);
+        write_word(block.x, word);
+      }
+    }
+  }
+
+  void finish() {
+    end_live_run();
+    write_item(1, '!');
+    output_.write("\n");
+  }
+
+ private:
+  void begin_row(BigInt y) {
+    end_live_run();
+    if (y != y_) write_item(y - y_, '$');
+    y_ = std::move(y);
+    x_ = left_;
+  }
+
+  // The word's last live run stays open, as the next word may continue it.
+  void write_word(const BigInt& x, std::uint64_t word) {
+    int start = std::countr_zero(word);
+    if (const BigInt gap = x + start - x_; gap != 0) {
+      end_live_run();
+      write_item(gap, 'b');
+    }
+    // A bit for each cell that differs from the one before, within the live cells' extent.
+    const int end = static_cast<int>(std::bit_width(word));
+    std::uint64_t edges = (word ^ word << 1) & (~std::uint64_t{0} >> (64 - end));
+    const auto take_run = [&] {
+      edges &= edges - 1;
+      const int from = std::exchange(start, edges == 0 ? end : std::countr_zero(edges));
+      return static_cast<std::size_t>(start - from);
+    };
+    live_run_ += static_cast<std::int64_t>(take_run());
+    if (edges != 0) {
+      end_live_run();
+      Pen pen{output_.space(), column_};
+      pen.put(take_run(), 'b');
+      std::size_t live = take_run();
+      for (; edges != 0; live = take_run()) {
+        pen.put(live, 'o');
+        pen.put(take_run(), 'b');
+      }
+      lift(pen);
+      live_run_ = static_cast<std::int64_t>(live);
+    }
+    x_ = x + end;
+  }
+
+  void end_live_run() {
+    if (live_run_ != 0) write_item(std::exchange(live_run_, 0), 'o');
+  }
+
+  void write_item(const BigInt& count, char symbol) {
+    Pen pen{output_.space(), column_};
+    if (count < std::ssize(kShortCounts)) {
+      pen.put(count.low_bits(16), symbol);
+      lift(pen);
+      return;
+    }
+    const std::optional<std::int64_t> small = count.to_int64();
+    const std::string item = (small ? absl::StrCat(*small) : count.str()) + symbol;
+    pen.wrap_before(item.size());
+    lift(pen);
+    output_.write(item);
+  }
+
+  void lift(const Pen& pen) {
+    output_.filled_to(pen.next);
+    column_ = pen.column;
+  }
+
+  Output& output_;
+  BigInt left_;
+  BigInt x_;  // Just after the last live cell.
+  BigInt y_;
+  std::int64_t live_run_ = 0;  // Not yet written.
+  std::size_t column_ = 0;
+};
+
+}  // namespace
+
+// Counts take the most digits when the gaps are all equal, within rows and between them.
+BigInt estimated_rle_bytes(const BigInt& population, const Rect& box) {
+  if (population == 0) return 0;
+  const auto digits = [](const BigInt& gap) { return gap < 2 ? 0 : std::ssize(gap.str()); };
+  const BigInt rows = std::min(population, box.height);
+  return population * (2 + digits(box.width * rows / population)) +
+         rows * (1 + digits(box.height / rows));
+}
+
+void write_rle(const PatternFile& pattern, const Rect& box, Output& output) {
+  output.write(absl::StrCat("#CXRLE Pos=", box.x.str(), ",", box.y.str(),
+                            pattern.generation == 0 ? "" : " Gen=" + pattern.generation.str(),
+                            "\n"));
+  if (pattern.comments) output.write_lines(*pattern.comments);
+  output.write(absl::StrCat("x = ", box.width.str(), ", y = ", box.height.str(),
+                            ", rule = ", pattern.rule.str(), "\n"));
+  DataWriter writer(output, box.x - pattern.cells.x(), box.y - pattern.cells.y());
+  scan_rows(pattern.cells, [&](const BigInt& top, std::span<const BandBlock> blocks) {
+    writer.write_band(top, blocks);
+  });
+  writer.finish();
+}
+
+}  // namespace hashlife

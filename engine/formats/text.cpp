@@ -1,0 +1,53 @@
+#include "engine/formats/text.h"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+namespace hashlife {
+
+bool take(std::string_view& text, std::string_view word) {
+  drop_blanks(text);
+  if (!absl::StartsWithIgnoreCase({text.data(), text.size()}, {word.data(), word.size()})) {
+    return false;
+  }
+  text.remove_prefix(word.size());
+  return true;
+}
+
+std::string_view take_token(std::string_view& text) {
+  drop_blanks(text);
+  std::size_t size = 0;
+  while (size < text.size() && blank_size(text.substr(size)) == 0) ++size;
+  const std::string_view token = text.substr(0, size);
+  text.remove_prefix(size);
+  return token;
+}
+
+std::string_view without_blanks_around(std::string_view text) {
+  drop_blanks(text);
+  std::size_t size = 0;
+  for (std::string_view rest = text; !take_token(rest).empty();) size = text.size() - rest.size();
+  return text.substr(0, size);
+}
+
+std::size_t fence_size(std::string_view text) {
+  std::string_view rest = text;
+  if (take(rest, "[code]") || take(rest, "[/code]")) return text.size() - rest.size();
+  if (!text.starts_with('`') && !text.starts_with("~~~")) return 0;
+  const std::size_t marks = std::min(text.find_first_not_of(text.front()), text.size());
+  // The name of a language may fill the rest of the line.
+  const bool named =
+      text.find_first_not_of("abcdefghijklmnopqrstuvwxyzRLE ", marks) == std::string_view::npos;
+  return named ? text.size() : marks;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 40;
+  return absl::StrCat("\"", absl::CHexEscape(std::string(text.substr(0, kLongest))),
+                      text.size() > kLongest ? "...\"" : "\"");
+}
+
+}  // namespace hashlife
