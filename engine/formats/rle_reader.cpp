@@ -18,7 +18,7 @@ constexpr std::uint32_t kLargestQuickCount = 99'999'999;
 // What a character does, as numbers: in a soup no branch on the character could be predicted.
 struct Action {
   // The quick loop stops at a count below this, which for rare characters is any count.
-  std::uint32_t least_count = 1U << 31;
+  std::uint32_t least_count = 0;
   std::uint32_t count_factor = 0;
   std::uint32_t digit = 0;
   std::uint32_t run_mask = 0;
@@ -27,13 +27,14 @@ struct Action {
 
 constexpr std::array<Action, 256> kActions = [] {
   std::array<Action, 256> actions{};
+  for (Action& action : actions) action.least_count = 1U << 31;
   for (std::uint32_t digit = 0; digit < 10; ++digit) {
     actions['0' + digit] = {
         .least_count = digit == 0 ? 1U : 0U, .count_factor = 10, .digit = digit};
   }
-  actions[' '] = actions['\n'] = {.least_count = 0, .count_factor = 1};
-  actions['b'] = actions['.'] = {.least_count = 0, .run_mask = ~0U};
-  actions['o'] = actions['A'] = {.least_count = 0, .run_mask = ~0U, .live_mask = ~0ULL};
+  actions[' '] = actions['\n'] = {.count_factor = 1};
+  actions['b'] = actions['.'] = {.run_mask = ~0U};
+  actions['o'] = actions['A'] = {.run_mask = ~0U, .live_mask = ~0ULL};
   return actions;
 }();
 
@@ -73,6 +74,7 @@ class DataReader {
  private:
   // Reads runs of cells up to any other character. Returns the count so far, or 0 for none.
   std::uint32_t read_common_items() {
+    input_.skip_to_text();
     input_.skip(add_bare_cells(input_.bytes(), builder_));
     const std::string_view text = input_.bytes();
     std::uint32_t count = 0;
