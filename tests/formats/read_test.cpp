@@ -1,0 +1,235 @@
+#include <absl/strings/str_split.h>
+
+#include <fstream>
+#include <map>
+
+#include "engine/core/limits.h"
+#include "engine/formats/pattern_file.h"
+#include "engine/tree/census.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+namespace hashlife::testing {
+namespace {
+
+std::string input(const std::string& name) { return HASHLIFE_SOURCE_DIR "/tests/inputs/" + name; }
+
+PatternFile parse(World& world, std::string_view text, const std::optional<Rule>& rule = {}) {
+  const TempDir folder;
+  return read_pattern(world.store, folder.write("pattern", text), rule);
+}
+
+Cells cells_of(std::string_view text) {
+  World world;
+  return to_cells(parse(world, text).cells);
+}
+
+void check_refused(std::string_view text, const std::string& cause) {
+  World world;
+  const auto error = error_of([&] { parse(world, text); });
+  INFO(text.substr(0, 200) << "\nshould give: " << cause);
+  REQUIRE(error);
+  INFO(error->what());
+  CHECK(error->failure() == Failure::kFile);
+  CHECK(std::string(error->what()).find(cause) != std::string::npos);
+}
+
+std::string repeated(const std::string& text, std::size_t count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
+
+BigInt big(std::string_view digits) { return BigInt::parse(digits).value(); }
+
+bool is_supported(const std::string& name) {
+  return (name.starts_with("rle-") || name.starts_with("mc-") || name.starts_with("rule-name-") ||
+          name == "rule-survival-first.rle" || name == "rule-seeds.rle") &&
+         name != "mc-multistate.mc" && name != "mc-origin-on-plane.mc";
+}
+
+TEST_CASE("Each sample file is read as expected or refused", "[formats]") {
+  std::ifstream table(input("expected.tsv"));
+  std::string line;
+  REQUIRE(std::getline(table, line));
+  while (std::getline(table, line)) {
+    INFO(line);
+    const std::vector<std::string> row = absl::StrSplit(line, '\t');
+    World world;
+    const auto read = [&] { return read_pattern(world.store, input(row[0]), {}); };
+    if (!is_supported(row[0])) {
+      CHECK(failure_of(read) == Failure::kFile);
+      continue;
+    }
+    const PatternFile pattern = read();
+    CHECK(pattern.rule.str() == row[2]);
+    const BigInt population = Census(world.store).population(pattern.cells);
+    CHECK(population.str() == row[3]);
+    if (population > 100) continue;  // Too slow for the oracle.
+    const Rect box = bounding_box(pattern.cells).value_or(Rect());
+    const Cells later = naive_advance(to_cells(pattern.cells, box.x, box.y), pattern.rule, 100);
+    CHECK(std::to_string(later.size()) == row[4]);
+  }
+}
+
+TEST_CASE("Sample files keep their places and generations", "[formats]") {
+  const std::map<std::string, std::pair<Rect, BigInt>> expected = {
+      {"rle-clean.rle", {{0, 0, 36, 9}, 0}},
+      {"rle-hash-p-first.rle", {{0, 0, 7, 3}, 0}},
+      {"rle-hash-r-rule.rle", {{0, 0, 13, 10}, 0}},
+      {"rle-gap-1e12.rle", {{0, 0, 1000000000007, 3}, 0}},
+      {"rle-gap-wraps-32-bits.rle", {{0, 0, 7, 4294967303}, 0}},
+      {"rle-long-line.rle.gz", {{0, 0, 67608, 3}, 0}},
+      {"rle-gen-beyond-64-bits.rle", {{-3, -1, 7, 3}, big("10000000000000000000000001")}},
+      {"rle-pos-beyond-64-bits.rle",
+       {{big("-1000000000000000000000"), big("18446744073709551621"), 7, 3}, 0}},
+      {"mc-no-rule.mc.gz", {{-3, -5, 13, 10}, 0}},
+      {"mc-two-state.mc", {{-20, -9, 36, 19}, 12345}},
+      {"mc-timeline.mc", {{0, -1, 8, 6}, 8}},
+  };
+  for (const auto& [name, place] : expected) {
+    INFO(name);
+    World world;
+    const PatternFile pattern = read_pattern(world.store, input(name), {});
+    CHECK(bounding_box(pattern.cells) == place.first);
+    CHECK(pattern.generation == place.second);
+  }
+}
+
+TEST_CASE("A refusal names the line and the cause", "[formats]") {
+  const std::map<std::string, std::string> files = {
+      {"bad-truncated.rle.gz", "gzip data is truncated"},
+      {"bad-forward-reference.mc", "line 4: a node refers to node 3"},
+      {"bad-level-mismatch.mc", "line 5: a child has the wrong level"},
+      {"bad-leaf-too-wide.mc", "line 3: a leaf has a row wider than 8"},
+      {"bad-unknown-rule.rle", "line 1: rule \"Marmalade\""},
+      {"bad-rule-digit.rle", "above 8"},
+      {"bad-html-page.rle", "HTML"},
+      {"bad-png-image.rle", "PNG"},
+      {"bad-empty-file.rle", "empty"},
+      {"bad-negative-count.rle", "line 2: unexpected \"-\""},
+      {"bad-cut-short.rle", "only 5 of the 9 rows"},
+      {"bad-cut-short.mc", "cut short"},
+      {"cells-ragged.cells", "plaintext"},
+      {"cells-no-comment.txt", "picture"},
+      {"life105-blocks.lif", "Life 1.05"},
+      {"life106.lif", "Life 1.06"},
+      {"mcell-generations.mcl", "MCell"},
+      {"apgcode.txt", "apgcode"},
+      {"rule-embedded-table.rle", "Embers"},
+  };
+  for (const auto& [name, cause] : files) check_refused(read_file(input(name)), cause);
+
+  const std::string header = "x = 3, y = 3\n";
+  check_refused(header + "o0b!", "line 2: a run count is 0");
+  check_refused(header + "o3!", "line 2: a run count has no");
+  check_refused(header + "o$o$o3", "cut short");
+  check_refused(header + "o$o$", "only 2 of the 3 rows");
+  check_refused(header + "A\r\n\r\nD!", "line 4: a cell has state 4");
+  check_refused(header + "2pA!", "state 25");
+  check_refused(header + "o\x1b!", "\"\\x1b\"");
+  check_refused(header + std::string("o\0o!", 4), "\"\\x00\"");
+  check_refused(header + "o$o$o\n" + header + "o!", "line 3: a second header");
+  check_refused(header + "o!\n@RULE Mine\n", "line 3: the file defines rule \"Mine\"");
+  check_refused(header + repeated("o$\r\n", 200'000) + "?", "line 200002:");
+  check_refused("x = 3\no!", "line 1: the header");
+  check_refused("x = 3, y = three\no!", "line 1: the header's y");
+  check_refused("x = 3, y = 1, rule B36/S23\no!", "line 1: the header's rule");
+  check_refused("A glider\nbo$2bo$3o!", "line 2: RLE data that follows other text");
+  check_refused("#C nothing else\n", "only comments");
+  check_refused("#CXRLE Pos=1\no!", "line 1: the y of Pos");
+  check_refused("#CXRLE Gen=-1\no!", "negative");
+  check_refused(std::string("\xff\xfeo\0!", 5), "UTF-16");
+  check_refused("[M2]\n1 0 2 0 0\n", "line 2: a cell has state 2");
+  check_refused("[M2]\n*$\n4 1 0 0", "line 3: a node needs");
+  check_refused("[M2]\n*$\n4 1 0 0 0 0", "line 3: unexpected");
+  check_refused("[M2]\n*$\n4 1 0 0 123456789012", "node 123456789012");
+  check_refused("[M2]\n$$$$$$$$*$\n", "more than 8 rows");
+  check_refused("[M2] #R B3/S23 *$ 4 1 0 0 0", "line breaks");
+
+  std::string gzip = read_file(input("rle-gzip-unnamed.rle"));
+  gzip[gzip.size() - 6] ^= 1;
+  check_refused(gzip, "checksum");
+}
+
+TEST_CASE("Files beyond a limit are refused by its name", "[formats]") {
+  const std::string longest(limits::kDigits, '9');
+  World world;
+  const Tree far = parse(world, "#CXRLE Pos=-" + longest + ",0\n" + longest + "bo!").cells;
+  CHECK(to_cells(far) == Cells{{0, 0}});
+  check_refused("9" + longest + "bo!", "3000 digits");
+  check_refused("#CXRLE Gen=9" + longest + "\no!", "3000 digits");
+  check_refused("[M2]\n10001 0 0 0 0\n", "line 2: the pattern is beyond the limit of 2^10000");
+  check_refused("#C " + std::string(limits::kCommentBytes, 'c'), "16 MiB");
+}
+
+TEST_CASE("A glider reads the same however it is saved or pasted", "[formats]") {
+  const std::string header = "x = 3, y = 3, rule = B3/S23\n";
+  const std::string text = GENERATE_COPY(
+      Catch::Generators::as<std::string>(), "bo$2bo$3o",
+      "```rle\n" + header + "bo$2bo$3o\n```\nNice!", "`bo$2bo$3o!`",
+      header + ".A$\n#C halfway\n2.A$3A!", "#r nonsense?\n#r 99/9\n" + header + "bo$2bo$3o!",
+      "x\xc2\xa0=\xc2\xa0 3, y = 3, rule = Conway's Life\n\tbo$2bo$3o!\x1a",
+      "#CXRLE Pos=5,5\n" + header + "#CXRLE Pos=-1,0\n2bo$3bo$b3o!",
+      std::string("\xfe\xff\0b\0o\0$\0\x32\0b\0o\0$\0\x33\0o", 20),
+      "[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2",
+      "\xef\xbb\xbfLook:\r\n [code][M2]\r\n $$$$$$$.*$ \r\n ..*$***$\r\n 4  0 1\t0 2[/code]",
+      "[M2]\n1 0 0 0 1\n1 0 0 1 1\n1 1 0 1 0\n2 0 0 1 0\n2 2 3 0 0\n3 0 4 0 5\n");
+  INFO(text);
+  CHECK(cells_of(text) == picture(".O ..O OOO "));
+}
+
+TEST_CASE("Macrocell roots may be smaller than a leaf, or absent", "[formats]") {
+  CHECK(cells_of("[M2]\n").empty());
+  CHECK(cells_of("[M2]\n1 1 0 0 1\n") == Cells{{-1, 0}, {0, 1}});
+  CHECK(cells_of("[M2]\n*$\n") == Cells{{-4, -3}});
+}
+
+TEST_CASE("A replaced rule need not be one that we know", "[formats]") {
+  World world;
+  const Rule seeds = Rule::parse("B2/S");
+  const PatternFile rle =
+      parse(world, "x = 1, y = 1, rule = Mine\no!\n@RULE Mine\n@TABLE\n", seeds);
+  CHECK(rle.rule == seeds);
+  CHECK(rle.comments == nullptr);
+  CHECK(parse(world, "[M2]\n#R Mine\n*$\n", seeds).rule == seeds);
+}
+
+TEST_CASE("Long runs of live cells cost nothing", "[formats]") {
+  World world(std::size_t{4} << 20);
+  const Tree tree = parse(world, "3b1000000000000o$70b999999999000o5bo40$2o!").cells;
+  CHECK(Census(world.store).population(tree) == 1999999999003);
+  CHECK(bounding_box(tree) == Rect{0, 0, 1000000000003, 42});
+}
+
+TEST_CASE("Random RLE gives the cells that it lists", "[formats]") {
+  std::mt19937_64 random(GENERATE(range(0, 12)));
+  const int longest = std::array{1, 4, 70, 300}[below(random, 4)];
+  const Cell corner(below(random, 200) - 100, below(random, 200) - 100);
+  std::string text = "#CXRLE Pos=" + std::to_string(corner.first) + "," +
+                     std::to_string(corner.second) + "\nx = 0, y = 0\n";
+  Cells cells;
+  Cell at = corner;
+  for (int item = 0; item < 20'000 / (longest + 4); ++item) {
+    const int count = 1 + below(random, longest);
+    const char symbol = below(random, 40) == 0 ? '$' : "bo"[below(random, 2)];
+    text += (count > 1 ? std::to_string(count) : "") + symbol;
+    if (below(random, 30) == 0) text.insert(text.size() - 1, "\n");
+    for (int i = 0; i < count; ++i) {
+      if (symbol == 'o') cells.insert(at);
+      at = symbol == '$' ? Cell(corner.first, at.second + 1) : Cell(at.first + 1, at.second);
+    }
+  }
+  CHECK(cells_of(text) == cells);
+}
+
+TEST_CASE("Reading stops when it is cancelled or outgrows its budget", "[formats]") {
+  World world(std::size_t{2} << 20);
+  CHECK(failure_of([&] { parse(world, repeated("o99b", 100'000)); }) == Failure::kMemory);
+  CHECK(failure_of([&] { parse(world, repeated("#C\n", 100'000)); }) == Failure::kMemory);
+  world.control.cancel();
+  CHECK(failure_of([&] { parse(world, "o!"); }) == Failure::kCancelled);
+}
+
+}  // namespace
+}  // namespace hashlife::testing
