@@ -1,0 +1,134 @@
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/api/universe.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+// Confirms what each file of patterns/ says of itself.
+namespace hashlife::testing {
+namespace {
+
+constexpr const char* kFolder = HASHLIFE_SOURCE_DIR "/patterns/";
+
+struct Periodic {
+  const char* name;
+  int period;
+  int dx = 0;
+  int dy = 0;
+};
+
+struct Growing {
+  const char* name;
+  int period;
+  int cells_gained;
+};
+
+struct Settling {
+  const char* name;
+  int lifespan;
+  int population;
+};
+
+constexpr Periodic kPeriodic[] = {{"block", 1},
+                                  {"beehive", 1},
+                                  {"loaf", 1},
+                                  {"boat", 1},
+                                  {"blinker", 2},
+                                  {"toad", 2},
+                                  {"beacon", 2},
+                                  {"pulsar", 3},
+                                  {"koks-galaxy", 8},
+                                  {"pentadecathlon", 15},
+                                  {"queen-bee-shuttle", 30},
+                                  {"glider", 4, 1, 1},
+                                  {"lightweight-spaceship", 4, -2, 0},
+                                  {"loafer", 7, -1, 0},
+                                  {"copperhead", 10, 0, -1}};
+
+constexpr Growing kGrowing[] = {{"gosper-glider-gun", 30, 5},
+                                {"simkin-glider-gun", 120, 5},
+                                {"ten-cell-growth", 144, 16},
+                                {"one-row-growth", 144, 32}};
+
+constexpr Settling kSettling[] = {{"r-pentomino", 1103, 116},
+                                  {"acorn", 5206, 633},
+                                  {"rabbits", 17331, 1744},
+                                  {"diehard", 130, 0}};
+
+Pattern classic(const std::string& name) { return Universe().load(kFolder + name + ".rle"); }
+
+// The fewest generations over which the population always gains the same, if at most `longest`.
+int growth_period(Pattern pattern, int longest) {
+  std::vector<BigInt> populations;
+  for (int i = 0; i < 2 * longest; ++i, pattern = pattern.advance(1)) {
+    populations.push_back(pattern.population());
+  }
+  for (int period = 1; period <= longest; ++period) {
+    std::set<BigInt> gains;
+    for (int i = 0; i < longest; ++i) gains.insert(populations[i + period] - populations[i]);
+    if (gains.size() == 1) return period;
+  }
+  return 0;
+}
+
+TEST_CASE("still lifes, oscillators and spaceships first recur after their period") {
+  for (const Periodic& claim : kPeriodic) {
+    CAPTURE(claim.name);
+    const Pattern start = classic(claim.name);
+    for (int generation = 1; generation <= claim.period; ++generation) {
+      CHECK((start.advance(generation).digest() == start.digest()) == (generation == claim.period));
+    }
+    Rect box = start.bounding_box().value();
+    box.x += claim.dx;
+    box.y += claim.dy;
+    CHECK(start.advance(claim.period).bounding_box() == box);
+  }
+}
+
+TEST_CASE("guns and switch engines grow at their rate for ever") {
+  const BigInt periods = BigInt::power(10, 20);
+  for (const Growing& claim : kGrowing) {
+    CAPTURE(claim.name);
+    const Pattern mature = classic(claim.name).advance(3000);
+    CHECK(growth_period(mature, claim.period) == claim.period);
+    CHECK(mature.advance(periods * claim.period).population() ==
+          mature.population() + periods * claim.cells_gained);
+  }
+}
+
+TEST_CASE("methuselahs settle at their lifespan and no sooner") {
+  // A multiple of every period in their ash.
+  constexpr int kMuchLater = 1'200'000;
+  for (const Settling& claim : kSettling) {
+    CAPTURE(claim.name);
+    const Pattern unsettled = classic(claim.name).advance(claim.lifespan - 1);
+    const Pattern settled = unsettled.advance(1);
+    CHECK(settled.population() == claim.population);
+    CHECK(settled.advance(kMuchLater).population() == claim.population);
+    CHECK(unsettled.advance(kMuchLater).population() != unsettled.population());
+  }
+}
+
+TEST_CASE("the Gosper gun has its published population at 10^30") {
+  CHECK(classic("gosper-glider-gun").advance(BigInt::power(10, 30)).population().str() ==
+        "166666666666666666666666666713");
+}
+
+TEST_CASE("every pattern file has a claim here, a name, a discoverer and a description") {
+  std::set<std::string> claimed;
+  for (const Periodic& claim : kPeriodic) claimed.insert(claim.name);
+  for (const Growing& claim : kGrowing) claimed.insert(claim.name);
+  for (const Settling& claim : kSettling) claimed.insert(claim.name);
+  for (const std::filesystem::path file : std::filesystem::directory_iterator(kFolder)) {
+    CAPTURE(file);
+    CHECK(claimed.contains(file.stem()));
+    const std::string text = "\n" + read_file(file);
+    for (const char* tag : {"\n#N ", "\n#O ", "\n#C "}) CHECK(text.find(tag) != std::string::npos);
+  }
+}
+
+}  // namespace
+}  // namespace hashlife::testing
