@@ -1,0 +1,149 @@
+"""Times hashlife beside bgolly: whole processes, one after the other, on the same files."""
+
+import argparse
+import json
+import platform
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HASHLIFE = Path(__file__).resolve().parents[2] / "build/hashlife"
+GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
+
+# Far more than any row takes, so that bgolly never has to collect garbage.
+BGOLLY_MEGABYTES = 4000
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    source: str | int  # A file of Golly's, or the side of a soup.
+    generation_log2: int
+    algorithm: str = "HashLife"  # The faster of bgolly's two.
+
+
+WORKLOADS = (
+    Workload("Demonoid", "HashLife/demonoid-c512-hashlife-friendly.mc.gz", 19),
+    Workload("Linear propagator", "HashLife/linear-propagator-p237228340.mc.gz", 23),
+    Workload("Metacatacryst", "HashLife/metacatacryst.mc", 31),
+    Workload("Metapixel galaxy", "HashLife/metapixel-galaxy.mc.gz", 30),
+    Workload("Unlimited novelty", "HashLife/unlimited-novelty.mc", 16),
+    Workload("Gotts dots", "HashLife/gotts-dots.mc", 40),
+    Workload("Twin primes", "Life/Miscellaneous/twinprimes.rle", 19),
+    Workload("Turing machine", "Life/Signal-Circuitry/Turing-Machine-3-state.rle", 30),
+    Workload("Switch engine ping-pong", "Life/Breeders/switch-engine-ping-pong.rle", 25),
+    Workload("Soup 2048²", 2048, 12, "QuickLife"),
+    Workload("Soup 4096²", 4096, 9, "QuickLife"),
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def pattern_file(workload: Workload, folder: Path) -> Path:
+    if isinstance(workload.source, str):
+        return GOLLY_PATTERNS / workload.source
+    side = workload.source
+    bits = random.Random(side)
+    rows = "$\n".join(f"{bits.getrandbits(side):0{side}b}" for _ in range(side))
+    cells = rows.translate(str.maketrans("01", "bo"))
+    path = folder / "soup.rle"
+    path.write_text(f"x = {side}, y = {side}, rule = B3/S23\n{cells}!\n")
+    return path
+
+
+def run_once(command: list[str]) -> Run:
+    # A child of Python would inherit its peak memory; GNU time is too small for that to matter.
+    start = time.perf_counter()
+    result = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    if result.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{result.stderr}")
+    return Run(seconds, int(result.stderr.split()[-1]) / 1024, result.stdout)
+
+
+def fastest(command: list[str], runs: int) -> Run:
+    return min((run_once(command) for _ in range(runs)), key=lambda run: run.seconds)
+
+
+def compare(workload: Workload, runs: int, threads: int | None) -> tuple[Run, Run]:
+    """Our run and bgolly's, whose populations agree."""
+    generation = str(2**workload.generation_log2)
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(pattern_file(workload, Path(folder)))
+        options = [] if threads is None else [f"--threads={threads}"]
+        ours = fastest(
+            [str(HASHLIFE), "run", path, "-g", generation, "--format=json", *options], runs
+        )
+        options = ["-a", workload.algorithm, "-M", str(BGOLLY_MEGABYTES)]
+        theirs = fastest(["bgolly", *options, "-m", generation, "-i", generation, path], runs)
+    population = json.loads(ours.output)["population"]
+    their_answer = theirs.output.splitlines()[-1].replace(",", "")
+    if their_answer != f"{generation}: {population}":
+        sys.exit(f"{workload.name}: our population is {population}, but bgolly says {their_answer}")
+    return ours, theirs
+
+
+def processor() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return model[1] if model else platform.machine()
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--threads", type=int, help="for hashlife; bgolly always uses one")
+    parser.add_argument("--only", default="", metavar="TEXT", help="rows whose name holds this")
+    parser.add_argument("--runs", type=int, default=1, help="report the fastest of this many")
+    options = parser.parse_args()
+    workloads = [row for row in WORKLOADS if options.only.lower() in row.name.lower()]
+    if not workloads:
+        parser.error("--only matches none of: " + ", ".join(row.name for row in WORKLOADS))
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    threads = options.threads or "default"
+    print(f"CPU: {processor()}. Threads: {threads}. Fastest of {options.runs}.\n")
+    print_row(
+        "Pattern",
+        "Generation",
+        "Seconds",
+        "Peak MB",
+        "bgolly's algorithm",
+        "Seconds",
+        "Peak MB",
+        "Ratio",
+    )
+    print_row("---", "---", "--:", "--:", "---", "--:", "--:", "--:")
+    ratios = []
+    for workload in workloads:
+        ours, theirs = compare(workload, options.runs, options.threads)
+        ratios.append(theirs.seconds / ours.seconds)
+        print_row(
+            workload.name,
+            f"2^{workload.generation_log2}",
+            f"{ours.seconds:.2f}",
+            f"{ours.megabytes:.0f}",
+            workload.algorithm,
+            f"{theirs.seconds:.2f}",
+            f"{theirs.megabytes:.0f}",
+            f"{ratios[-1]:.1f}×",
+        )
+    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}× bgolly's speed.")
+
+
+if __name__ == "__main__":
+    main()
