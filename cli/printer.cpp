@@ -79,7 +79,8 @@ std::string Printer::table_lines(const std::vector<Field>& fields) {
   std::string lines;
   if (!fits) {
     fit_columns(fields);
-    lines = (started_ ? "\n" : "") + table_line(fields, column_widths_, heading);
+    if (started_) lines += '\n';
+    lines += table_line(fields, column_widths_, heading);
   }
   return lines + table_line(fields, column_widths_, table_cell);
 }
