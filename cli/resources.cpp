@@ -31,10 +31,10 @@ std::size_t resident_bytes() {
   return resident_pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
-// On a machine with many cores, their stacks alone could fill a small cap.
-int default_threads(std::size_t cap) {
-  const std::size_t affordable = std::max<std::size_t>(1, cap / 8 / kEachThread);
-  return static_cast<int>(std::min<std::size_t>(usable_cores(), affordable));
+// Under a small cap the engine runs fewer threads than asked, whose stacks fit a sixteenth of it.
+std::size_t thread_bytes(int threads, std::size_t cap) {
+  const std::size_t asked = threads > 0 ? threads : usable_cores();
+  return std::min(asked * kEachThread, cap / 16);
 }
 
 std::optional<double> positive_number(absl::string_view text) {
@@ -82,9 +82,8 @@ Settings engine_settings(const Resources& resources, const Control& control) {
 
   const std::size_t usable = usable_memory();
   const std::size_t cap = *resources.memory > usable ? usable / 10 * 9 : *resources.memory;
-  if (settings.threads == 0) settings.threads = default_threads(cap);
   const std::size_t own_needs =
-      resident_bytes() + kCodePages + kFileBuffers + settings.threads * kEachThread;
+      resident_bytes() + kCodePages + kFileBuffers + thread_bytes(resources.threads, cap);
   if (cap <= own_needs) {
     throw Error(Failure::kMemory, absl::StrCat("out of memory: the program itself needs about ",
                                                own_needs / kMegabyte + 1, "M; raise --memory"));
