@@ -1,0 +1,65 @@
+"""Runs the real program, as a user would, in a folder of its own."""
+
+import json
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HASHLIFE = os.environ.get("HASHLIFE", ROOT / "build/hashlife")
+GUN = str(ROOT / "patterns/gosper-glider-gun.rle")
+GLIDER = str(ROOT / "patterns/glider.rle")
+DIEHARD = str(ROOT / "patterns/diehard.rle")
+
+# Seconds after which the program is taken to hang.
+PATIENCE = 60
+
+# Under this rule the gun explodes into chaos, so that no machine finishes the jump.
+ENDLESS_JUMP = (GUN, "--rule", "B34/S234", "-g", "0,2^60")
+
+
+def soup(side):
+    bits = random.Random(side)
+    rows = "$\n".join(f"{bits.getrandbits(side):0{side}b}" for _ in range(side))
+    return f"x = {side}, y = {side}\n" + rows.translate(str.maketrans("01", "bo")) + "!\n"
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return name
+
+    def files(self):
+        return sorted(os.listdir(self.folder))
+
+    def options(self, **overrides):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return {"cwd": self.folder, "encoding": "utf-8", **pipes, **overrides}
+
+    def hashlife(self, *arguments, code=0, launcher=(), **options):
+        command = [*launcher, HASHLIFE, *arguments]
+        result = subprocess.run(command, timeout=PATIENCE, **self.options(**options))
+        self.assertEqual(result.returncode, code, result.stderr)
+        return result
+
+    def records(self, *arguments, **options):
+        return json_lines(self.hashlife("run", *arguments, "--format", "json", **options).stdout)
+
+    def start(self, *arguments, **options):
+        command = [HASHLIFE, "run", *arguments, "--format", "json"]
+        process = subprocess.Popen(command, **self.options(stdin=subprocess.PIPE, **options))
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
