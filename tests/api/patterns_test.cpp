@@ -122,7 +122,7 @@ TEST_CASE("every pattern file has a claim here, a name, a discoverer and a descr
   for (const Periodic& claim : kPeriodic) claimed.insert(claim.name);
   for (const Growing& claim : kGrowing) claimed.insert(claim.name);
   for (const Settling& claim : kSettling) claimed.insert(claim.name);
-  for (const std::filesystem::path file : std::filesystem::directory_iterator(kFolder)) {
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(kFolder)) {
     CAPTURE(file);
     CHECK(claimed.contains(file.stem()));
     const std::string text = "\n" + read_file(file);
