@@ -105,9 +105,10 @@ class DataWriter {
       Pen pen{output_.space(), column_};
       pen.put(take_run(), 'b');
       std::size_t live = take_run();
-      for (; edges != 0; live = take_run()) {
+      while (edges != 0) {
         pen.put(live, 'o');
         pen.put(take_run(), 'b');
+        live = take_run();
       }
       lift(pen);
       live_run_ = static_cast<std::int64_t>(live);
