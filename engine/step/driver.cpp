@@ -52,13 +52,13 @@ Tree Driver::jump(const Tree& tree, const Kernel& kernel, const BigInt& generati
   const Quad square = north_west ? Quad{room.root(), kEmpty, kEmpty, kEmpty}
                                  : Quad{kEmpty, kEmpty, kEmpty, room.root()};
   const BigInt move = north_west ? inset : -inset;
-  return trimmed({tree.store(), recursion_.result(kernel, step, square, room.level() + 1),
+  return unpadded({tree.store(), recursion_.result(kernel, step, square, room.level() + 1),
                   room.level(), room.x() + move, room.y() + move});
 }
 
 void Driver::adopt(const Rule& rule) {
   if (rule_ && *rule_ != rule) {
-    memo_.forget_tags(Step::kFullSpeedTag);
+    memo_.clear();
     tags_.clear();
   }
   rule_ = rule;

@@ -9,8 +9,6 @@ namespace {
 using Bucket = Memo::Bucket;
 using usage::kWays;
 
-// Sizes are multiples of this, so resizing never changes the bits that a tag is mixed into.
-constexpr std::size_t kMinBuckets = Memo::kTags;
 constexpr std::size_t kMaxBuckets = std::size_t{1} << 32;
 
 struct Entry {
@@ -29,7 +27,7 @@ Entry read(const Bucket& bucket, unsigned way) {
 }
 
 // Oldest first.
-std::array<Entry, kWays> read_all(const Bucket& bucket) {
+[[gnu::always_inline]] inline std::array<Entry, kWays> read_all(const Bucket& bucket) {
   const unsigned turn = usage::turn(bucket.usage.load(std::memory_order_relaxed));
   return {read(bucket, turn), read(bucket, turn == 2 ? 0 : turn + 1),
           read(bucket, turn == 0 ? 2 : turn - 1)};
@@ -87,7 +85,12 @@ Quad Memo::Key::square() const {
   return std::bit_cast<Quad>(std::array{north, (hash - north * kNorthFactor) * kInverse});
 }
 
-Memo::Memo(Store& store) : Holder(store), region_(store.budget(), kMaxBuckets * sizeof(Bucket)) {
+Memo::Memo(Store& store)
+    : Holder(store),
+      region_(store.budget(), kMaxBuckets * sizeof(Bucket)),
+      sample_(store.budget(), sizeof(std::uint16_t) << kSampleLog2) {
+  sample_.resize(sizeof(std::uint16_t) << kSampleLog2);
+  store.table<Quad>().cell(kEmpty).link = kEmpty;
   set_buckets(kMinBuckets);
   store.budget().on_shortage([this](std::size_t bytes) {
     const std::size_t spare = std::min(buckets_, (bytes + sizeof(Bucket) - 1) / sizeof(Bucket));
@@ -100,22 +103,36 @@ Memo::~Memo() { store().budget().set_reclaimable(0); }
 void Memo::set_buckets(std::size_t count) {
   region_.resize(count * sizeof(Bucket));
   buckets_ = count;
-  review_at_ = count * 2;
   store().budget().set_reclaimable((count - kMinBuckets) * sizeof(Bucket));
 }
 
+static double tune(const char* name, double value) {
+  const char* text = getenv(name);
+  return text ? atof(text) : value;
+}
+static const double kRegret = tune("REGRET", 0.25), kCheap = tune("CHEAP", 65536),
+                    kGrowth = tune("GROWTH", 2);
+// A small memo grows as it fills. A large one grows once the work that evictions have wasted is
+// about what growing costs, so a pattern that never comes back to its old squares stays small.
+bool Memo::should_grow() const {
+  return buckets_ < kCheap ? insertions_ >= buckets_ : repeats_ >= buckets_ * kRegret;
+}
+
+bool Memo::report(const Tally& tally) {
+  insertions_.fetch_add(tally.insertions, std::memory_order_relaxed);
+  repeats_.fetch_add(tally.repeats, std::memory_order_relaxed);
+  return should_grow() || insertions_ >= 16 * buckets_;
+}
+
 void Memo::review(Spread spread) {
-  if (insertions_ < review_at_) return;
   // A little stays free, so that small charges do not each cost a shrink.
   const Budget& budget = store().budget();
   const std::size_t spare = budget.unused() - std::min(budget.unused(), budget.limit() / 64);
   const std::size_t affordable = (buckets_ + spare / sizeof(Bucket)) / kMinBuckets * kMinBuckets;
-  const std::size_t count = std::min({2 * buckets_, affordable, kMaxBuckets});
-  if (count > buckets_) {
-    grow(count, spread);
-  } else {
-    insertions_ = 0;
-  }
+  const std::size_t count = std::min({(size_t)kGrowth * buckets_, affordable, kMaxBuckets});
+  if (should_grow() && count > buckets_) grow(count, spread);
+  insertions_ = 0;
+  repeats_ = 0;
 }
 
 // Each new bucket takes from one old one the entries whose hash has the new bucket's top bit.
@@ -159,6 +176,19 @@ void Memo::shrink(std::size_t count) {
   set_buckets(count);
 }
 
+template <typename Visit>
+void Memo::each_link(std::size_t begin, std::size_t end, Visit visit) const {
+  const Table<Quad>& quads = store().table<Quad>();
+  for (auto id = static_cast<Id>(std::max<std::size_t>(begin, 1)); id < end; ++id) {
+    if (quads.marked(id) && quads.cell(id).link != kNoLink) visit(quads.cell(id).link);
+  }
+}
+
+void Memo::clear() {
+  forget_tags(0);
+  each_link(0, store().table<Quad>().extent(), [](std::atomic<Id>& link) { link = kNoLink; });
+}
+
 void Memo::forget_tags(Tag first) {
   for (std::size_t index = 0; index < buckets_; ++index) {
     filter(region_.as<Bucket>()[index],
@@ -181,6 +211,11 @@ void Memo::keep_useful(Marker& marker) const {
 }
 
 void Memo::forget_dead(const Marker& marker, Spread spread) {
+  spread(store().table<Quad>().extent(), [&](std::size_t begin, std::size_t end) {
+    each_link(begin, end, [&](std::atomic<Id>& link) {
+      if (!marker.kept(link)) link.store(kNoLink, std::memory_order_relaxed);
+    });
+  });
   spread(buckets_, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
       filter(region_.as<Bucket>()[index], [&](const Entry& entry) {

@@ -46,13 +46,18 @@ class Memo : public Holder {
   // Valid until the memo is next resized, which a poll or a charge to the budget may do.
   [[nodiscard]] View view(Tag tag) const;
 
-  // Counts insertions, which a thread reports now and then. True when review() is due.
-  bool note_insertions(std::size_t count) {
-    return insertions_.fetch_add(count, std::memory_order_relaxed) + count >= review_at_;
-  }
-  // Grows the memo if it is filling and the budget allows.
+  // What a thread has inserted since it last reported.
+  struct Tally {
+    std::size_t insertions = 0;
+    std::size_t repeats = 0;  // An estimate of those that had been computed before, and evicted.
+  };
+  // True when review() is due.
+  bool report(const Tally& tally);
+  // Grows the memo if that would pay and the budget allows.
   void review(Spread spread);
 
+  // Drops every entry and link.
+  void clear();
   // Drops the entries of every tag from `first` up, so that those tags can name other steps.
   void forget_tags(Tag first);
 
@@ -62,17 +67,24 @@ class Memo : public Holder {
   void forget_dead(const Marker& marker, Spread spread) override;
 
  private:
+  // Sizes are multiples of this, so resizing never changes the bits that a tag is mixed into.
+  static constexpr std::size_t kMinBuckets = kTags;
+  static constexpr int kSampleLog2 = 14;
   static constexpr std::uint64_t kNorthFactor = 0x9e3779b97f4a7c15;
   static constexpr std::uint64_t kSouthFactor = 0xd1342543de82ef95;  // Odd, so it has an inverse.
 
+  [[nodiscard]] bool should_grow() const;
+  template <typename Visit>
+  void each_link(std::size_t begin, std::size_t end, Visit visit) const;
   void set_buckets(std::size_t count);
   void grow(std::size_t count, Spread spread);
   void shrink(std::size_t count);
 
   Region region_;
+  Region sample_;
   std::size_t buckets_ = 0;
-  std::size_t review_at_ = 0;
   alignas(64) std::atomic<std::size_t> insertions_ = 0;
+  std::atomic<std::size_t> repeats_ = 0;
 };
 
 // How often each entry of a bucket was hit, up to three, and which is next in turn for eviction:
@@ -87,6 +99,18 @@ constexpr unsigned one_hit(unsigned way) { return 1U << (2 * way); }
 constexpr unsigned with_turn(unsigned usage, unsigned way) {
   return usage % one_hit(kWays) + way % kWays * one_hit(kWays);
 }
+
+// For a hit on each way, and for a miss.
+inline constexpr auto kAfterHit = [] {
+  std::array<std::array<std::uint8_t, kWays + 1>, 256> after{};
+  for (unsigned usage = 0; usage < after.size(); ++usage) {
+    for (unsigned way = 0; way <= kWays; ++way) {
+      const bool counts = way < kWays && hits(usage, way) < 3;
+      after[usage][way] = static_cast<std::uint8_t>(usage + (counts ? one_hit(way) : 0));
+    }
+  }
+  return after;
+}();
 
 struct Eviction {
   std::uint8_t way;
@@ -122,36 +146,54 @@ static_assert(sizeof(Memo::Bucket) == 64);
 // The memo for one tag. `kShared` says whether other threads are using the memo.
 class Memo::View {
  public:
-  View(Bucket* buckets, std::size_t count, Tag tag)
-      : buckets_(buckets), count_(count), mask_(std::bit_ceil(count) - 1), tag_(tag) {}
+  View(const Memo& memo, Tag tag)
+      : start_(memo.region_.as<std::byte>()),
+        sample_(memo.sample_.as<std::atomic<std::uint16_t>>()),
+        bytes_(memo.buckets_ * sizeof(Bucket)),
+        mask_(std::bit_ceil(bytes_) - sizeof(Bucket)),
+        tag_(tag * sizeof(Bucket)) {}
 
-  // Linear hashing: buckets that the table is too short for fall into its first half.
+  // Its number is the low bits of the hash's upper half. With linear hashing, numbers that the
+  // table is too short for fall into its first half; a whole table, of 2^n buckets, has none.
+  [[nodiscard]] bool whole() const { return bytes_ > mask_; }
+  template <bool kWhole = false>
   [[nodiscard]] Bucket* bucket(std::uint64_t hash) const {
-    const std::size_t index = ((hash >> 32) ^ tag_) & mask_;
-    return buckets_ + (index < count_ ? index : index & (mask_ >> 1));
+    std::size_t offset = ((hash >> 26) ^ tag_) & mask_;
+    if (!kWhole) offset = offset < bytes_ ? offset : offset & (mask_ >> 1);
+    return static_cast<Bucket*>(static_cast<void*>(start_ + offset));
   }
 
-  // Sets `result`, to kEmpty on a miss. There is no branch, as none could be predicted.
-  template <bool kShared>
-  static bool find(Bucket& bucket, const Key& key, Id& result, bool count_hit) {
+  // On a miss, `result` is some other live id. There is no branch, as none could be predicted.
+  template <bool kShared, bool kCountHit>
+  static bool find(Bucket& bucket, const Key& key, Id& result) {
     const unsigned version = kShared ? bucket.version.load(std::memory_order_acquire) : 0;
-    const unsigned way = (bucket.hashes[1].load(std::memory_order_relaxed) == key.hash ? 1U : 0U) |
-                         (bucket.hashes[2].load(std::memory_order_relaxed) == key.hash ? 2U : 0U);
-    const unsigned at = std::min(way, usage::kWays - 1);
-    std::uint64_t difference = (bucket.hashes[at].load(std::memory_order_acquire) ^ key.hash) |
-                               (bucket.norths[at].load(std::memory_order_acquire) ^ key.north);
-    const Id found = bucket.results[at].load(std::memory_order_acquire);
+    const std::uint64_t first = bucket.hashes[0].load(std::memory_order_acquire);
+    const std::uint64_t second = bucket.hashes[1].load(std::memory_order_acquire);
+    const std::size_t way = std::size_t{first != key.hash} << (second != key.hash ? 1 : 0);
+    std::uint64_t difference = (bucket.hashes[way].load(std::memory_order_acquire) ^ key.hash) |
+                               (bucket.norths[way].load(std::memory_order_acquire) ^ key.north);
+    result = bucket.results[way].load(std::memory_order_acquire);
     if (kShared) difference |= bucket.version.load(std::memory_order_relaxed) ^ (version & ~1U);
-    const unsigned hit = difference == 0 ? 1 : 0;
-    result = found & (0 - hit);
-    if (count_hit) {
-      const unsigned before = bucket.usage.load(std::memory_order_relaxed);
-      if (hit != 0 && usage::hits(before, at) < 3) {
-        bucket.usage.store(static_cast<std::uint8_t>(before + usage::one_hit(at)),
-                           std::memory_order_relaxed);
-      }
+    if (kCountHit) {
+      const std::uint8_t before = bucket.usage.load(std::memory_order_relaxed);
+      const std::uint8_t after = usage::kAfterHit[before][difference == 0 ? way : usage::kWays];
+      // A needless write would take the line from other cores.
+      if (!kShared || after != before) bucket.usage.store(after, std::memory_order_relaxed);
     }
-    return hit != 0;
+    return difference == 0;
+  }
+
+  // The keys of the first few buckets leave fingerprints, which long outlive their entries and so
+  // show how much eviction costs.
+  void sample(const Bucket* bucket, const Key& key, Tally& tally) const {
+    if (static_cast<const void*>(bucket) >= start_ + kMinBuckets * sizeof(Bucket)) return;
+    const std::uint64_t mixed = (std::rotl(key.hash, 32) + tag_) * kNorthFactor;
+    const auto fingerprint = static_cast<std::uint16_t>(mixed >> 32 | 1);
+    std::atomic<std::uint16_t>& slot = sample_[mixed >> (64 - kSampleLog2)];
+    if (slot.load(std::memory_order_relaxed) == fingerprint) {
+      tally.repeats += bytes_ / (kMinBuckets * sizeof(Bucket));
+    }
+    slot.store(fingerprint, std::memory_order_relaxed);
   }
 
   // Gives up if another thread is writing the same bucket.
@@ -163,7 +205,8 @@ class Memo::View {
                                                 std::memory_order_acquire)) {
       return;
     }
-    const usage::Eviction eviction = usage::kEvictions[bucket.usage.load(std::memory_order_relaxed)];
+    const usage::Eviction eviction =
+        usage::kEvictions[bucket.usage.load(std::memory_order_relaxed)];
     bucket.usage.store(eviction.usage, std::memory_order_relaxed);
     bucket.hashes[eviction.way].store(key.hash, std::memory_order_release);
     bucket.norths[eviction.way].store(key.north, std::memory_order_release);
@@ -174,12 +217,13 @@ class Memo::View {
   }
 
  private:
-  Bucket* buckets_;
-  std::size_t count_;
+  std::byte* start_;
+  std::atomic<std::uint16_t>* sample_;
+  std::size_t bytes_;
   std::size_t mask_;
-  Tag tag_;
+  std::size_t tag_;
 };
 
-inline Memo::View Memo::view(Tag tag) const { return {region_.as<Bucket>(), buckets_, tag}; }
+inline Memo::View Memo::view(Tag tag) const { return {*this, tag}; }
 
 }  // namespace hashlife

@@ -8,7 +8,10 @@
 namespace hashlife {
 namespace {
 
-long tune(const char* name, long value) { const char* text = getenv(name); return text ? atol(text) : value; }
+long tune(const char* name, long value) {
+  const char* text = getenv(name);
+  return text ? atol(text) : value;
+}
 
 // The squares that one call computes. More would overflow the first-level cache.
 const std::size_t kChunk = tune("CHUNK", 128);
@@ -24,8 +27,6 @@ constexpr int kHighestSharedLevel = 1024;
 
 // Insertions between a worker's reports to the memo and looks at the clock.
 constexpr std::size_t kReportEvery = 512;
-
-const bool kCountHits = tune("HITS", 1);
 
 }  // namespace
 
@@ -60,22 +61,17 @@ std::uint64_t Recursion::computed() const {
   return total;
 }
 
-Memo::View Recursion::memo_for(const Batch& batch) const {
-  return memo_->view(batch.pace == Pace::kFullSpeed ? Step::kFullSpeedTag : step_->tag());
+Memo::Tag Recursion::tag_of(const Batch& batch) const {
+  return batch.pace == Pace::kFullSpeed ? Step::kFullSpeedTag : step_->tag();
 }
 
 // Answers from the memo what it can, and computes each other square once.
 void Recursion::solve(Worker& worker, Batch batch) {
   if (batch.level <= step_->full_speed_level()) batch.pace = Pace::kFullSpeed;
   Worker::Frame frame(worker);
-  Misses misses(frame, batch.squares.size());
-  if (crew_->forked()) {
-    misses.look_up<true>(memo_for(batch), batch.squares, batch.results, kCountHits);
-  } else {
-    misses.look_up<false>(memo_for(batch), batch.squares, batch.results, kCountHits);
-  }
-  if (misses.count() == 0) return;
-  const auto unknown = misses.distinct(worker, batch.squares);
+  const Misses misses(worker, frame, *memo_, tag_of(batch), crew_->forked(), batch.squares, batch.results);
+  const auto unknown = misses.distinct();
+  if (unknown.empty()) return;
   Id* results = frame.ids(unknown.size());
   compute_all(worker, {unknown, results, batch.level, batch.pace});
   misses.answer(results, batch.results);
@@ -84,7 +80,8 @@ void Recursion::solve(Worker& worker, Batch batch) {
 // Cuts a batch into chunks, and shares them among the threads if that pays.
 void Recursion::compute_all(Worker& worker, const Batch& batch) {
   const std::size_t size = batch.squares.size();
-  const bool share = size >= 2 * kLeastShare && crew_->size() > 1 && batch.level <= kHighestSharedLevel &&
+  const bool share = size >= 2 * kLeastShare && crew_->size() > 1 &&
+                     batch.level <= kHighestSharedLevel &&
                      (crew_->forked() || worker.computed >= kWorthThreads);
   if (size <= kChunk && !share) return compute(worker, batch);
 
@@ -111,13 +108,8 @@ void Recursion::compute(Worker& worker, const Batch& batch) {
   } else {
     compute_quads(worker, batch);
   }
-  if (crew_->forked()) {
-    remember<true>(memo_for(batch), batch.squares, batch.results);
-  } else {
-    remember<false>(memo_for(batch), batch.squares, batch.results);
-  }
-  worker.unreported += batch.squares.size();
-  if (worker.unreported >= kReportEvery) report(worker);
+  remember(worker, *memo_, tag_of(batch), crew_->forked(), batch.squares, batch.results);
+  if (worker.unreported.insertions >= kReportEvery) report(worker);
 }
 
 void Recursion::compute_leaves(Worker& worker, const Batch& batch) {
@@ -143,17 +135,7 @@ void Recursion::compute_quads(Worker& worker, const Batch& batch) {
 
   // 1. Nine overlapping squares, and from them four.
   if (batch.pace == Pace::kFullSpeed || step_->has_first_stage(batch.level)) {
-    for (std::size_t i = 0; i < count; ++i) {
-      std::ranges::copy(store_->windows(batch.squares[i]), parts + 9 * i);
-    }
-    Id* nines = frame.ids(9 * count);
-    solve(worker, {{parts, 9 * count}, nines, below, Pace::kFullSpeed});
-    for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t group = 0; group < 4; ++group) {
-        const Id* first = nines + 9 * i + kGroupOfNine[group];
-        parts[4 * i + group] = {first[0], first[1], first[3], first[4]};
-      }
-    }
+    first_stage(worker, frame, batch, parts);
   } else {
     const std::size_t first = step_->lean() == Step::Lean::kNorthWest ? 0 : kGroupOfNine[3];
     for (std::size_t i = 0; i < count; ++i) {
@@ -173,11 +155,62 @@ void Recursion::compute_quads(Worker& worker, const Batch& batch) {
   worker.intern<Quad>({parts, count}, batch.results);
 }
 
+// The four corners of the nine are stored Quads, which link to their results once those are known.
+// That leaves five to look up.
+void Recursion::first_stage(Worker& worker, Worker::Frame& frame, const Batch& batch, Quad* parts) {
+  const std::size_t count = batch.squares.size();
+  Id* corners = frame.ids(4 * count);
+  auto* unlinked = frame.scratch<std::uint16_t>(4 * count);
+  const Cell<Quad>* cells = &store_->table<Quad>().cell(kEmpty);
+  std::size_t unlinked_count = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto children = batch.squares[i].children();
+    const auto nine = nine_windows(cells[children[0]].value, cells[children[1]].value, cells[children[2]].value, cells[children[3]].value);
+    parts[5 * i] = nine[1];
+    parts[5 * i + 1] = nine[3];
+    parts[5 * i + 2] = nine[4];
+    parts[5 * i + 3] = nine[5];
+    parts[5 * i + 4] = nine[7];
+#pragma GCC unroll 4
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+      const Id link = cells[children[corner]].link.load(std::memory_order_acquire);
+      corners[4 * i + corner] = link;
+      unlinked[unlinked_count] = static_cast<std::uint16_t>(4 * i + corner);
+      unlinked_count += link == kNoLink ? 1 : 0;
+    }
+  }
+  const auto corner_cell = [&](std::size_t at) -> Cell<Quad>& {
+    return store_->table<Quad>().cell(batch.squares[at / 4].children()[at % 4]);
+  };
+  for (std::size_t i = 0; i < unlinked_count; ++i) {
+    parts[5 * count + i] = corner_cell(unlinked[i]).value;
+    corners[unlinked[i]] = kEmpty;
+  }
+
+  Id* inner = frame.ids(5 * count + unlinked_count);
+  solve(worker, {{parts, 5 * count + unlinked_count}, inner, batch.level - 1, Pace::kFullSpeed});
+
+  for (std::size_t i = 0; i < unlinked_count; ++i) {
+    corners[unlinked[i]] = inner[5 * count + i];
+    corner_cell(unlinked[i]).link.store(inner[5 * count + i], std::memory_order_release);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [nw, ne, sw, se] =
+        std::array{corners[4 * i], corners[4 * i + 1], corners[4 * i + 2], corners[4 * i + 3]};
+    const auto [north, west, middle, east, south] = std::array{
+        inner[5 * i], inner[5 * i + 1], inner[5 * i + 2], inner[5 * i + 3], inner[5 * i + 4]};
+    parts[4 * i] = {nw, north, west, middle};
+    parts[4 * i + 1] = {north, ne, middle, east};
+    parts[4 * i + 2] = {west, middle, sw, south};
+    parts[4 * i + 3] = {middle, east, south, se};
+  }
+}
+
 void Recursion::report(Worker& worker) {
   store_->control().check();
-  const std::size_t count = std::exchange(worker.unreported, 0);
-  worker.computed += count;
-  if (memo_->note_insertions(count)) {
+  const Memo::Tally tally = std::exchange(worker.unreported, {});
+  worker.computed += tally.insertions;
+  if (memo_->report(tally)) {
     crew_->pause(worker.seat(), [&](Spread spread) { memo_->review(spread); });
   }
 }

@@ -85,8 +85,9 @@ class Recursion {
   void compute(Worker& worker, const Batch& batch);
   void compute_leaves(Worker& worker, const Batch& batch);
   void compute_quads(Worker& worker, const Batch& batch);
+  void first_stage(Worker& worker, Worker::Frame& frame, const Batch& batch, Quad* parts);
   void report(Worker& worker);
-  [[nodiscard]] Memo::View memo_for(const Batch& batch) const;
+  [[nodiscard]] Memo::Tag tag_of(const Batch& batch) const;
 
   Store* store_;
   Memo* memo_;

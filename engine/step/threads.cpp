@@ -48,7 +48,7 @@ namespace hashlife {
 
 struct Threads::Pool {
   explicit Pool(std::size_t count) : taken(count) {}
-  std::vector<std::atomic<bool>> taken;
+  std::vector<std::atomic<bool> > taken;
 };
 
 void Threads::enter(absl::FunctionRef<void()> work) { work(); }

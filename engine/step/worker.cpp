@@ -17,7 +17,8 @@ Worker::Worker(Store& store, Crew& crew, Crew::Seat seat)
 
 void Worker::grow(Stack& stack, std::size_t bytes) {
   constexpr std::size_t kLeastStep = std::size_t{16} << 10;
-  crew_->pause(seat_, [&](Spread /*spread*/) { stack.region.resize(bytes + bytes / 4 + kLeastStep); });
+  crew_->pause(seat_,
+               [&](Spread /*spread*/) { stack.region.resize(bytes + bytes / 4 + kLeastStep); });
 }
 
 void Worker::return_supplies() {

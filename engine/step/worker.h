@@ -8,6 +8,7 @@
 
 #include "engine/core/region.h"
 #include "engine/step/crew.h"
+#include "engine/step/memo.h"
 #include "engine/tree/store.h"
 
 namespace hashlife {
@@ -67,9 +68,9 @@ class alignas(64) Worker : public Holder {
   void return_supplies() override;
   void keep_needed(Marker& marker) const override;
 
-  // Of the squares that this worker has computed: all, and those not yet reported to the memo.
-  std::uint64_t computed = 0;
-  std::size_t unreported = 0;
+  Memo::Tally unreported;
+  std::uint64_t computed = 0;  // Squares, as of the last report.
+  unsigned lookups = 0;
 
   // For each hash, where in its batch a square with that hash was last seen. Readers check it.
   std::array<std::uint16_t, 8192> last_seen{};

@@ -41,9 +41,9 @@ std::uint64_t make_entry(std::uint32_t hash, Id slot) { return std::uint64_t{has
 
 template <typename T>
 Table<T>::Table(Budget& budget, std::size_t max_capacity)
-    : max_capacity_(std::clamp<std::size_t>(max_capacity, kSmallest, kLeafFlag) / kGranule *
+    : max_capacity_(std::clamp<std::size_t>(max_capacity, kSmallest, kLeafFlag - 1) / kGranule *
                     kGranule),
-      cells_(budget, max_capacity_ * sizeof(T)),
+      cells_(budget, max_capacity_ * sizeof(Cell<T>)),
       index_(budget, entries_for(max_capacity_) * sizeof(Entry)),
       used_(budget, max_capacity_ / 8) {
   map(kSmallest);
@@ -84,14 +84,15 @@ inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, Supply& supp
     if (found == 0) {
       // The slot is ours alone until the exchange publishes it.
       const Id slot = supply.slots[supply.count - 1];
-      cells_.as<T>()[slot] = value;
+      cell(slot).value = value;
+      if constexpr (kFlag == 0) cell(slot).link.store(kNoLink, std::memory_order_relaxed);
       if (entry.compare_exchange_strong(found, make_entry(hash, slot), std::memory_order_acq_rel)) {
         --supply.count;
         return slot | kFlag;
       }
     }
     const auto slot = static_cast<Id>(found);
-    if (found >> 32 == hash && cells_.as<T>()[slot] == value) return slot | kFlag;
+    if (found >> 32 == hash && cell(slot).value == value) return slot | kFlag;
   }
 }
 
@@ -109,7 +110,7 @@ void Table<T>::intern(std::span<const T> values, Id* ids, Supply& supply) {
     const std::uint64_t second = index[after(at)].load(std::memory_order_relaxed);
     const std::uint64_t otherwise = second >> 32 == hashes[i] ? second : 0;
     const auto likely_slot = static_cast<Id>(first >> 32 == hashes[i] ? first : otherwise);
-    __builtin_prefetch(cells_.as<T>() + likely_slot);
+    __builtin_prefetch(&cell(likely_slot));
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], supply);
@@ -118,7 +119,7 @@ void Table<T>::intern(std::span<const T> values, Id* ids, Supply& supply) {
 
 template <typename T>
 std::size_t Table<T>::bytes_for(std::size_t capacity) {
-  return capacity * sizeof(T) + entries_for(capacity) * sizeof(Entry) + capacity / 8;
+  return capacity * sizeof(Cell<T>) + entries_for(capacity) * sizeof(Entry) + capacity / 8;
 }
 
 template <typename T>
@@ -152,7 +153,7 @@ bool Table<T>::mark(Id id) {
 template <typename T>
 void Table<T>::map(std::size_t capacity) {
   used_.resize(capacity / 8);
-  cells_.resize(capacity * sizeof(T));
+  cells_.resize(capacity * sizeof(Cell<T>));
   index_.resize(entries_for(capacity) * sizeof(Entry));
   capacity_ = capacity;
   entries_ = entries_for(capacity);
@@ -180,7 +181,7 @@ void Table<T>::reindex(std::size_t first_word, std::size_t end_word) {
     std::size_t count = 0;
     for (std::uint64_t used = used_.as<std::uint64_t>()[word]; used != 0; used &= used - 1) {
       const auto slot = static_cast<Id>(word * 64 + static_cast<unsigned>(std::countr_zero(used)));
-      const std::uint32_t hash = hash_of(cells_.as<T>()[slot]);
+      const std::uint32_t hash = hash_of(cell(slot).value);
       __builtin_prefetch(index + home(hash), 1);
       batch[count] = make_entry(hash, slot);
       count += slot != kEmpty ? 1 : 0;

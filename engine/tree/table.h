@@ -22,8 +22,24 @@ struct Supply {
   std::size_t count = 0;
 };
 
+// What a table holds in a slot.
+template <typename T>
+struct Cell {
+  T value;
+};
+
+// Whoever reads a Quad's children gets its link in the same cache line. The store never follows a
+// link: it starts as kNoLink, and the one Holder that sets it drops it when its target dies.
+inline constexpr Id kNoLink = ~Id{0};
+template <>
+struct Cell<Quad> {
+  Quad value;
+  std::atomic<Id> link;
+};
+static_assert(sizeof(Cell<Quad>) == 20);
+
 // Hash-conses Quads or Leaves: a flat array in which they never move, and an index from their
-// contents to their slots. A slot costs sizeof(T) and about 13 bytes of index.
+// contents to their slots. A slot costs its Cell and 12 bytes of index.
 //
 // Any number of threads may read, refill and intern at once. The other calls need the table alone.
 template <typename T>
@@ -34,7 +50,8 @@ class Table {
 
   Table(Budget& budget, std::size_t max_capacity);
 
-  const T& operator[](Id id) const { return cells_.as<T>()[id & ~kFlag]; }
+  [[nodiscard]] Cell<T>& cell(Id id) const { return cells_.as<Cell<T>>()[id & ~kFlag]; }
+  const T& operator[](Id id) const { return cell(id).value; }
 
   // Tops the supply up to `count` slots, at most kMaxBatch. False if the table is full.
   bool refill(Supply& supply, std::size_t count) {

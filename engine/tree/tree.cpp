@@ -29,9 +29,8 @@ int occupied(const Quad& quad) {
   return 4 - static_cast<int>(std::ranges::count(quad.children(), kEmpty));
 }
 
-}  // namespace
-
-Tree trimmed(const Tree& tree) {
+// Descends while one of these of the nine windows holds all the cells.
+Tree narrowed(const Tree& tree, std::span<const std::size_t> choices) {
   Store& store = tree.store();
   if (tree.empty()) return Tree(store);
   Quad square = store.quad(tree.root());
@@ -42,16 +41,21 @@ Tree trimmed(const Tree& tree) {
     const auto windows = store.windows(square);
     const int all =
         occupied(windows[0]) + occupied(windows[2]) + occupied(windows[6]) + occupied(windows[8]);
-    // The middle comes first, which undoes padded().
-    constexpr std::array<std::size_t, 9> kOrder = {4, 0, 1, 2, 3, 5, 6, 7, 8};
-    const auto* whole =
-        std::ranges::find_if(kOrder, [&](std::size_t i) { return occupied(windows[i]) == all; });
-    if (whole == kOrder.end()) break;
+    const auto whole = std::ranges::find_if(choices, [&](std::size_t i) { return occupied(windows[i]) == all; });
+    if (whole == choices.end()) break;
     square = windows[*whole];
     x += BigInt(static_cast<int>(*whole % 3)) << (level - 2);
     y += BigInt(static_cast<int>(*whole / 3)) << (level - 2);
   }
   return {store, store.intern(square), level, std::move(x), std::move(y)};
 }
+
+constexpr std::array<std::size_t, 9> kMiddleFirst = {4, 0, 1, 2, 3, 5, 6, 7, 8};
+
+}  // namespace
+
+Tree trimmed(const Tree& tree) { return narrowed(tree, kMiddleFirst); }
+
+Tree unpadded(const Tree& tree) { return narrowed(tree, std::span(kMiddleFirst).first(1)); }
 
 }  // namespace hashlife

@@ -39,6 +39,9 @@ Tree padded(const Tree& tree);
 // The same cells in a square that is less than four times their extent, or of the least level.
 Tree trimmed(const Tree& tree);
 
+// Undoes padded() as far as the cells allow, which keeps the grid of every level where it was.
+Tree unpadded(const Tree& tree);
+
 // The square of side 2^level at (x, y), wherever that lies: cells outside it are dropped. Free
 // where the corner is on the tree's own grid, and otherwise linear in the distinct squares.
 Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level);
