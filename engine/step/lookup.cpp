@@ -10,48 +10,48 @@ namespace {
 
 using Miss = Misses::Miss;
 
-long tune(const char* name, long value) { const char* text = getenv(name); return text ? atol(text) : value; }
-
-// Squares are probed one block behind the prefetches.
-const std::size_t kBlock = tune("BLOCK", 32);
+// Enough loads in flight to keep the memory busy.
+constexpr std::size_t kLookAhead = 24;
 
 // Counting hits costs a third more, and a sample of the batches shows well enough what is in use.
-const unsigned kCountHitsOneIn = tune("HITS", 4);
+constexpr unsigned kCountHitsOneIn = 4;
 
 struct Probe {
   std::uint64_t hash;
   Memo::Bucket* bucket;
 };
 
-template <bool kWhole>
-[[gnu::noinline]] void aim(const Memo::View& shared_view, const Quad* squares, std::size_t count, Probe* probes) {
-  const Memo::View memo = shared_view;
-#pragma GCC unroll 2
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint64_t hash = Memo::Key::of(squares[i]).hash;
-    Memo::Bucket* bucket = memo.bucket<kWhole>(hash);
-    __builtin_prefetch(bucket);
-    probes[i].hash = hash;
-    probes[i].bucket = bucket;
-  }
+template <bool kWhole = false>
+Probe aim(const Memo::View& memo, const Quad& square) {
+  const std::uint64_t hash = Memo::Key::of(square).hash;
+  Memo::Bucket* bucket = memo.bucket<kWhole>(hash);
+  __builtin_prefetch(bucket);
+  return {hash, bucket};
 }
 
-void aim(const Memo::View& memo, std::span<const Quad> squares, Probe* probes) {
-  (memo.whole() ? aim<true> : aim<false>)(memo, squares.data(), squares.size(), probes);
-}
-
-template <bool kShared, bool kCountHits>
-std::size_t probe(const Quad* squares, const Probe* probes, std::size_t begin, std::size_t end,
-            Id* results, Miss* misses, std::size_t missed) {
-#pragma GCC unroll 2
-  for (std::size_t i = begin; i < end; ++i) {
+// Returns the end of the misses.
+template <bool kWhole, bool kShared, bool kCountHits>
+Miss* probe_all(const Memo::View& shared_memo, std::span<const Quad> squares, Probe* probes, Id* results, Miss* misses) {
+  const Memo::View memo = shared_memo;
+  const auto probe = [&](std::size_t i) {
     const Memo::Key key{squares[i].words()[0], probes[i].hash};
     const bool hit = Memo::View::find<kShared, kCountHits>(*probes[i].bucket, key, results[i]);
-    misses[missed].position = static_cast<std::uint16_t>(i);
-    missed += hit ? 0 : 1;
+    misses->position = static_cast<std::uint16_t>(i);
+    misses += hit ? 0 : 1;
+  };
+  const std::size_t ahead = std::min(squares.size(), kLookAhead);
+  for (std::size_t i = 0; i < ahead; ++i) probes[i] = aim<kWhole>(memo, squares[i]);
+  std::size_t i = 0;
+  for (; i < squares.size() - ahead; ++i) {
+    probes[i + kLookAhead] = aim<kWhole>(memo, squares[i + kLookAhead]);
+    probe(i);
   }
-  return missed;
+  for (; i < squares.size(); ++i) probe(i);
+  return misses;
 }
+
+template <bool kWhole, bool kShared>
+constexpr std::array kProbeAll = {probe_all<kWhole, kShared, false>, probe_all<kWhole, kShared, true>};
 
 // `distinct` may be where the probes are: it is never written ahead of them.
 std::size_t merge_repeats(Worker& worker, const Quad* squares, const Probe* probes,
@@ -89,20 +89,9 @@ Misses::Misses(Worker& worker, Worker::Frame& frame, const Memo& memo, Memo::Tag
   auto* misses = frame.scratch<Miss>(size);
   const Memo::View view = memo.view(tag);
   const bool count_hits = ++worker.lookups * 0x9e3779b1U <= ~0U / kCountHitsOneIn;
-  const auto probe_block = shared ? (count_hits ? probe<true, true> : probe<true, false>)
-                                  : (count_hits ? probe<false, true> : probe<false, false>);
-  std::size_t missed = 0;
-  std::size_t probed = 0;
-  std::size_t aimed = 0;
-  while (probed < size) {
-    const std::size_t more = std::min(aimed == 0 ? 2 * kBlock : kBlock, size - aimed);
-    aim(view, squares.subspan(aimed, more), probes + aimed);
-    aimed += more;
-    const std::size_t end = aimed == size ? size : aimed - kBlock;
-    missed = probe_block(squares.data(), probes, probed, end, results, misses, missed);
-    probed = end;
-  }
-  misses_ = {misses, missed};
+  const auto& variants = view.whole() ? (shared ? kProbeAll<true, true> : kProbeAll<true, false>)
+                                      : (shared ? kProbeAll<false, true> : kProbeAll<false, false>);
+  misses_ = {misses, variants[count_hits ? 1 : 0](view, squares, probes, results, misses)};
   static_assert(sizeof(Probe) == sizeof(Quad));
   auto* distinct = static_cast<Quad*>(static_cast<void*>(probes));
   distinct_ = {distinct, merge_repeats(worker, squares.data(), probes, misses_, distinct)};
@@ -112,7 +101,7 @@ void remember(Worker& worker, const Memo& memo, Memo::Tag tag, bool shared,
               std::span<const Quad> squares, const Id* results) {
   std::array<Probe, kMaxBatch> probes;  // NOLINT(*-member-init)
   const Memo::View view = memo.view(tag);
-  aim(view, squares, probes.data());
+  for (std::size_t i = 0; i < squares.size(); ++i) probes[i] = aim(view, squares[i]);
   (shared ? insert<true> : insert<false>)(view, squares, probes.data(), results, worker.unreported);
 }
 

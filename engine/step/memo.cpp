@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace hashlife {
 namespace {
@@ -11,65 +12,48 @@ using usage::kWays;
 
 constexpr std::size_t kMaxBuckets = std::size_t{1} << 32;
 
+constexpr auto kRelaxed = std::memory_order_relaxed;
+
 struct Entry {
   Memo::Key key;
   Id result;
-  unsigned hits;
-
-  [[nodiscard]] bool unused() const { return (key.north | key.hash) == 0; }
+  unsigned rank;
 };
 
 Entry read(const Bucket& bucket, unsigned way) {
-  constexpr auto kRelaxed = std::memory_order_relaxed;
   return {{bucket.norths[way].load(kRelaxed), bucket.hashes[way].load(kRelaxed)},
           bucket.results[way].load(kRelaxed),
-          usage::hits(bucket.usage.load(kRelaxed), way)};
+          usage::rank(bucket.usage.load(kRelaxed), way)};
 }
 
-// Oldest first.
-[[gnu::always_inline]] inline std::array<Entry, kWays> read_all(const Bucket& bucket) {
-  const unsigned turn = usage::turn(bucket.usage.load(std::memory_order_relaxed));
-  return {read(bucket, turn), read(bucket, turn == 2 ? 0 : turn + 1),
-          read(bucket, turn == 0 ? 2 : turn - 1)};
+void write(Bucket& bucket, unsigned way, const Entry& entry) {
+  bucket.hashes[way].store(entry.key.hash, kRelaxed);
+  bucket.norths[way].store(entry.key.north, kRelaxed);
+  bucket.results[way].store(entry.result, kRelaxed);
+  const unsigned others = bucket.usage.load(kRelaxed) & ~(usage::kTopRank * usage::one_rank(way));
+  bucket.usage.store(static_cast<std::uint8_t>(others + entry.rank * usage::one_rank(way)), kRelaxed);
 }
 
-// Fills a bucket anew with up to three entries, and leaves the free ways next in turn.
-class Refill {
- public:
-  explicit Refill(Bucket& bucket) : bucket_(&bucket) {
-    for (unsigned way = 0; way < kWays; ++way) write(way, {}, 0);
-  }
-  Refill(const Refill&) = delete;
-  Refill& operator=(const Refill&) = delete;
-  ~Refill() {
-    bucket_->usage.store(static_cast<std::uint8_t>(usage::with_turn(usage_, count_)),
-                         std::memory_order_relaxed);
-  }
-
-  void add_if(bool wanted, const Entry& entry) {
-    const std::uint64_t mask = 0 - static_cast<std::uint64_t>(wanted);
-    write(count_, entry, mask);
-    usage_ += entry.hits * usage::one_hit(count_) & static_cast<unsigned>(mask);
-    count_ += wanted ? 1 : 0;
-  }
-
- private:
-  void write(unsigned way, const Entry& entry, std::uint64_t mask) {
-    bucket_->hashes[way].store(entry.key.hash & mask, std::memory_order_relaxed);
-    bucket_->norths[way].store(entry.key.north & mask, std::memory_order_relaxed);
-    bucket_->results[way].store(entry.result & static_cast<Id>(mask), std::memory_order_relaxed);
-  }
-
-  Bucket* bucket_;
-  unsigned count_ = 0;
-  unsigned usage_ = 0;
-};
-
+// Wipes stale copies too.
 template <typename Wanted>
 void filter(Bucket& bucket, Wanted wanted) {
-  const auto entries = read_all(bucket);
-  Refill refill(bucket);
-  for (const Entry& entry : entries) refill.add_if(!entry.unused() & wanted(entry), entry);
+  for (unsigned way = 0; way < kWays; ++way) {
+    const Entry entry = read(bucket, way);
+    if (entry.rank == usage::kFree || !wanted(entry)) write(bucket, way, {});
+  }
+}
+
+// Both halves get a copy of every entry, and each frees those that belong to the other.
+void split(Bucket& low, Bucket& high, std::size_t bit) {
+  unsigned moved = 0;
+  for (unsigned way = 0; way < kWays; ++way) {
+    const std::uint64_t hash = low.hashes[way].load(kRelaxed);
+    moved |= ((hash >> 32 & bit) != 0 ? usage::kTopRank : 0) * usage::one_rank(way);
+  }
+  std::memcpy(static_cast<void*>(&high), &low, sizeof(Bucket));
+  const unsigned ranks = low.usage.load(kRelaxed);
+  low.usage.store(static_cast<std::uint8_t>(ranks & ~moved), kRelaxed);
+  high.usage.store(static_cast<std::uint8_t>(ranks & moved), kRelaxed);
 }
 
 constexpr std::uint64_t inverse(std::uint64_t odd) {
@@ -110,7 +94,7 @@ static double tune(const char* name, double value) {
   const char* text = getenv(name);
   return text ? atof(text) : value;
 }
-static const double kRegret = tune("REGRET", 0.25), kCheap = tune("CHEAP", 65536),
+static const double kRegret = tune("REGRET", 0.15), kCheap = tune("CHEAP", 65536),
                     kGrowth = tune("GROWTH", 2);
 // A small memo grows as it fills. A large one grows once the work that evictions have wasted is
 // about what growing costs, so a pattern that never comes back to its old squares stays small.
@@ -145,14 +129,7 @@ void Memo::grow(std::size_t count, Spread spread) {
     const std::size_t last = std::min(count, 2 * bit);
     spread(last - first, [&](std::size_t begin, std::size_t end) {
       for (std::size_t index = first + begin; index < first + end; ++index) {
-        const auto entries = read_all(buckets[index - bit]);
-        Refill low(buckets[index - bit]);
-        Refill high(buckets[index]);
-        for (const Entry& entry : entries) {
-          const bool moves = (entry.key.hash >> 32 & bit) != 0;
-          low.add_if(!moves & !entry.unused(), entry);
-          high.add_if(moves, entry);
-        }
+        split(buckets[index - bit], buckets[index], bit);
       }
     });
     first = last;
@@ -164,14 +141,11 @@ void Memo::shrink(std::size_t count) {
   auto* buckets = region_.as<Bucket>();
   for (std::size_t index = buckets_; index-- > count;) {
     Bucket& target = buckets[index - std::bit_floor(index)];
-    auto best = read_all(target);
-    const auto worth = [](const Entry& entry) { return entry.unused() ? 0 : entry.hits + 1; };
-    for (const Entry& entry : read_all(buckets[index])) {
-      Entry& least = *std::ranges::min_element(best, {}, worth);
-      if (worth(entry) > worth(least)) least = entry;
+    for (unsigned from = 0; from < kWays; ++from) {
+      const unsigned least = std::ranges::min({0U, 1U, 2U}, {}, [&](unsigned way) { return read(target, way).rank; });
+      const Entry entry = read(buckets[index], from);
+      if (entry.rank > read(target, least).rank) write(target, least, entry);
     }
-    Refill refill(target);
-    for (const Entry& entry : best) refill.add_if(!entry.unused(), entry);
   }
   set_buckets(count);
 }
@@ -197,12 +171,12 @@ void Memo::forget_tags(Tag first) {
 }
 
 void Memo::keep_useful(Marker& marker) const {
-  for (const unsigned least_hits : {2U, 1U, 0U}) {
+  for (unsigned rank = usage::kTopRank; rank != usage::kFree; --rank) {
     for (const Bucket& bucket : std::span(region_.as<Bucket>(), buckets_)) {
       if (!marker.has_room()) return;
       for (unsigned way = 0; way < kWays; ++way) {
         const Entry entry = read(bucket, way);
-        if (std::min(entry.hits, 2U) != least_hits) continue;
+        if (entry.rank != rank) continue;
         for (const Id child : entry.key.square().children()) marker.keep(child);
         marker.keep(entry.result);
       }

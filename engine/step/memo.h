@@ -87,26 +87,28 @@ class Memo : public Holder {
   std::atomic<std::size_t> repeats_ = 0;
 };
 
-// How often each entry of a bucket was hit, up to three, and which is next in turn for eviction:
-// the clock algorithm in one byte. Threads update it without a lock, since it is only a hint.
+// The clock algorithm in one byte: a rank for each entry of a bucket, and which is next in turn for
+// eviction. Threads update it without a lock, since it is only a hint.
 namespace usage {
 
 inline constexpr unsigned kWays = 3;
 
-constexpr unsigned hits(unsigned usage, unsigned way) { return usage >> (2 * way) & 3; }
-constexpr unsigned turn(unsigned usage) { return usage >> (2 * kWays); }
-constexpr unsigned one_hit(unsigned way) { return 1U << (2 * way); }
-constexpr unsigned with_turn(unsigned usage, unsigned way) {
-  return usage % one_hit(kWays) + way % kWays * one_hit(kWays);
-}
+// A free way may still hold a stale copy of an entry, which is as true as the entry itself.
+inline constexpr unsigned kFree = 0;
+inline constexpr unsigned kNew = 1;
+inline constexpr unsigned kTopRank = 3;
+
+constexpr unsigned one_rank(unsigned way) { return 1U << (2 * way); }
+constexpr unsigned rank(unsigned usage, unsigned way) { return usage / one_rank(way) % 4; }
+constexpr unsigned turn(unsigned usage) { return usage / one_rank(kWays) % kWays; }
 
 // For a hit on each way, and for a miss.
 inline constexpr auto kAfterHit = [] {
   std::array<std::array<std::uint8_t, kWays + 1>, 256> after{};
   for (unsigned usage = 0; usage < after.size(); ++usage) {
     for (unsigned way = 0; way <= kWays; ++way) {
-      const bool counts = way < kWays && hits(usage, way) < 3;
-      after[usage][way] = static_cast<std::uint8_t>(usage + (counts ? one_hit(way) : 0));
+      const bool rises = way < kWays && rank(usage, way) < kTopRank;
+      after[usage][way] = static_cast<std::uint8_t>(usage + (rises ? one_rank(way) : 0));
     }
   }
   return after;
@@ -117,15 +119,16 @@ struct Eviction {
   std::uint8_t usage;
 };
 
-// The hand passes over entries that were hit, and takes one hit from each.
-inline constexpr std::array<Eviction, 256> kEvictions = [] {
+// A free way if there is one. Otherwise the hand passes over entries that were hit, demoting each.
+inline constexpr auto kEvictions = [] {
   std::array<Eviction, 256> evictions{};
   for (unsigned before = 0; before < evictions.size(); ++before) {
-    unsigned usage = before;
-    unsigned way = turn(before) % kWays;
-    for (; hits(usage, way) > 0; way = (way + 1) % kWays) usage -= one_hit(way);
-    evictions[before] = {static_cast<std::uint8_t>(way),
-                         static_cast<std::uint8_t>(with_turn(usage, way + 1))};
+    unsigned usage = before % one_rank(kWays);
+    unsigned way = turn(before);
+    for (unsigned free = kWays; free-- > 0;) way = rank(usage, free) == kFree ? free : way;
+    for (; rank(usage, way) > kNew; way = (way + 1) % kWays) usage -= one_rank(way);
+    usage |= kNew * one_rank(way) | (way + 1) % kWays * one_rank(kWays);
+    evictions[before] = {static_cast<std::uint8_t>(way), static_cast<std::uint8_t>(usage)};
   }
   return evictions;
 }();

@@ -1,11 +1,12 @@
 #include "engine/tree/census.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/str_cat.h>
 
 #include <array>
 #include <bit>
 
-#include "engine/core/hash_map.h"
+#include "engine/core/region.h"
 #include "engine/tree/residue.h"
 
 namespace hashlife {
@@ -89,22 +90,26 @@ class Census::Totals {
 
   explicit Totals(Store& store)
       : store_(&store),
-        known_(Allocator<Id>(store.budget())),
+        quad_places_(store.budget(), kLeafFlag * sizeof(Place)),
+        leaf_places_(store.budget(), kLeafFlag * sizeof(Place)),
+        totals_(store.budget(), std::size_t{2} * kLeafFlag * sizeof(Total)),
         populations_(store.budget()),
         leaf_terms_(store.budget()),
         forwards_(kBases, store.budget()),
         backwards_(kInverses, store.budget()),
         heartbeat_(store.control()) {}
+  Totals(const Totals&) = delete;
+  Totals& operator=(const Totals&) = delete;
+  ~Totals() { clear(); }
 
-  Total of(Id id, int level) {
-    if (id == kEmpty) return {};
-    if (const auto known = known_.find(id); known != known_.end()) return known->second;
-    heartbeat_.beat();
-    Total total =
-        level == kLeafLevel ? of_leaf(store_->leaf(id)) : of_quad(store_->quad(id), level);
-    populations_.add(total.population.heap_bytes());
-    known_.emplace(id, total);
-    return total;
+  const Total& of(const Tree& tree) {
+    absl::Cleanup if_cut_short = [this] { clear(); };
+    quad_places_.resize(store_->table<Quad>().capacity() * sizeof(Place));
+    leaf_places_.resize(store_->table<Leaf>().capacity() * sizeof(Place));
+    if (count_ == 0) add(kEmpty, {});
+    if (place(tree.root()) == kUnknown) add_all(Vector<Id>(1, tree.root(), store_->budget()), tree.level());
+    std::move(if_cut_short).Cancel();
+    return total(tree.root());
   }
 
   Residue moved_back(Residue terms, const BigInt& dx, const BigInt& dy) {
@@ -116,30 +121,83 @@ class Census::Totals {
   }
 
   void clear() {
-    known_ = HashMap<Id, Total>(known_.get_allocator());
+    std::destroy_n(totals_.as<Total>(), std::exchange(count_, 0));
+    for (Region* region : {&quad_places_, &leaf_places_, &totals_}) region->resize(0);
     populations_.set(0);
   }
 
  private:
+  // One more than the index of a square's total.
+  using Place = std::uint32_t;
+  static constexpr Place kUnknown = 0;
+  static constexpr Place kComing = ~Place{0};
+  static constexpr std::size_t kLookAhead = 8;
+
+  [[nodiscard]] Place& place(Id id) const {
+    return ((id & kLeafFlag) != 0 ? leaf_places_ : quad_places_).as<Place>()[id & ~kLeafFlag];
+  }
+  [[nodiscard]] const Total& total(Id id) const { return totals_.as<Total>()[place(id) - 1]; }
+
+  void add(Id id, Total total) {
+    heartbeat_.beat();
+    populations_.add(total.population.heap_bytes());
+    if ((count_ + 1) * sizeof(Total) > totals_.size()) totals_.resize((count_ + count_ / 4 + 1024) * sizeof(Total));
+    std::construct_at(totals_.as<Total>() + count_, std::move(total));
+    place(id) = static_cast<Place>(++count_);
+  }
+
+  // A level at a time, so that the loads of many squares overlap.
+  void add_all(const Vector<Id>& ids, int level) {
+    const auto ahead = [&](std::size_t i, std::size_t steps) { return ids[std::min(i + steps * kLookAhead, ids.size() - 1)]; };
+    if (level == kLeafLevel) {
+      for (std::size_t i = 0; i < ids.size(); ++i) {
+        __builtin_prefetch(&store_->leaf(ahead(i, 1)));
+        add(ids[i], of_leaf(store_->leaf(ids[i])));
+      }
+      return;
+    }
+    const auto prefetch = [&](std::size_t i) {
+      __builtin_prefetch(&store_->quad(ahead(i, 3)));
+      for (const Id child : store_->quad(ahead(i, 2)).children()) __builtin_prefetch(&place(child));
+    };
+    Vector<Id> below(store_->budget());
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      prefetch(i);
+      for (const Id child : store_->quad(ids[i]).children()) {
+        if (place(child) != kUnknown) continue;
+        place(child) = kComing;
+        below.push_back(child);
+      }
+    }
+    if (!below.empty()) add_all(below, level - 1);
+    const Axes stride = forwards_[level - 1];
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      prefetch(i);
+      for (const Id child : store_->quad(ahead(i, 1)).children()) __builtin_prefetch(&total(child));
+      add(ids[i], of_quad(store_->quad(ids[i]), stride));
+    }
+  }
+
   [[nodiscard]] Total of_leaf(const Leaf& leaf) const {
     int population = 0;
     for (const std::uint64_t word : leaf.words()) population += std::popcount(word);
     return {population, leaf_terms_(leaf)};
   }
 
-  Total of_quad(const Quad& quad, int level) {
-    for (const Id child : quad.children()) known_.prefetch(child);
-    const Total nw = of(quad.nw, level - 1);
-    const Total ne = of(quad.ne, level - 1);
-    const Total sw = of(quad.sw, level - 1);
-    const Total se = of(quad.se, level - 1);
-    const Axes stride = forwards_[level - 1];
+  [[nodiscard]] Total of_quad(const Quad& quad, const Axes& stride) const {
+    const Total& nw = total(quad.nw);
+    const Total& ne = total(quad.ne);
+    const Total& sw = total(quad.sw);
+    const Total& se = total(quad.se);
     return {nw.population + ne.population + sw.population + se.population,
             nw.terms + ne.terms * stride.x + (sw.terms + se.terms * stride.x) * stride.y};
   }
 
-  const Store* store_;
-  HashMap<Id, Total> known_;
+  Store* store_;
+  Region quad_places_;
+  Region leaf_places_;
+  Region totals_;
+  std::size_t count_ = 0;
   Charge populations_;
   LeafTerms leaf_terms_;
   Strides forwards_;
@@ -152,11 +210,11 @@ Census::Census(Store& store) : Holder(store), totals_(std::make_unique<Totals>(s
 Census::~Census() = default;
 
 BigInt Census::population(const Tree& tree) {
-  return totals_->of(tree.root(), tree.level()).population;
+  return totals_->of(tree).population;
 }
 
 std::string Census::digest(const Tree& tree, const std::optional<Rect>& box) {
-  Residue terms = totals_->of(tree.root(), tree.level()).terms;
+  Residue terms = totals_->of(tree).terms;
   if (box) terms = totals_->moved_back(terms, box->x - tree.x(), box->y - tree.y());
   return absl::StrCat(absl::Hex(terms.high(), absl::kZeroPad16),
                       absl::Hex(terms.low(), absl::kZeroPad16));

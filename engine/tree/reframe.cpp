@@ -36,7 +36,7 @@ class Cutter : public Holder {
       }
       id = store().intern(std::bit_cast<Quad>(quarters));
     }
-    cuts_.emplace(four, id);
+    cuts_.try_emplace(four, id);
     return id;
   }
 
