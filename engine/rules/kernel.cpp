@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 // The targets that vector_targets() can tell apart, and elsewhere the compiler's own.
 #if defined(__x86_64__)
@@ -89,18 +90,84 @@ void advance_groups(const Circuit& circuit, const Table<Leaf>& leaves,
   }
 }
 
+// As many tiles as there are lanes, or fewer, again with a lane each.
+template <Drift kDrift, typename D, typename Circuit>
+void advance_tile_group(D d, const Circuit& circuit, std::span<TilePass> passes) {
+  constexpr bool kForwards = kDrift == Drift::kSouthEast;
+  constexpr std::size_t kLanes = hn::MaxLanes(D());
+  constexpr std::size_t kRows = Tile::kHeight + Tile::kOverlap;
+  constexpr std::size_t kNorthRows = kForwards ? Tile::kHeight : Tile::kOverlap;
+  constexpr std::size_t kWestColumns = kForwards ? Tile::kWidth : Tile::kOverlap;
+  HWY_ALIGN std::array<std::uint64_t, kRows * kLanes> buffer;  // NOLINT(*-member-init)
+  const auto row = [&](std::size_t y) { return buffer.data() + y * kLanes; };
+
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    const auto sources = passes[std::min(lane, passes.size() - 1)].sources;
+#pragma GCC unroll 64
+    for (std::size_t y = 0; y < kRows; ++y) {
+      const std::size_t west = y < kNorthRows ? 0 : 2;
+      const std::size_t from = (y + Tile::kHeight - kNorthRows) % Tile::kHeight;
+      row(y)[lane] = sources[west]->rows[from] >> (Tile::kWidth - kWestColumns) |
+                     sources[west + 1]->rows[from] << kWestColumns;
+    }
+  }
+
+  for (std::size_t spare = Tile::kGenerations; spare-- > 0;) {
+    advance_rows(d, circuit, row(Tile::kGenerations - spare), kLanes, Tile::kHeight + 2 * spare);
+  }
+
+  for (std::size_t y = Tile::kGenerations; y < Tile::kGenerations + Tile::kHeight; ++y) {
+    hn::Store(hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(hn::Load(d, row(y)))), d, row(y));
+  }
+  constexpr std::uint64_t kSide = ((1ULL << Tile::kOverlap) - 1) << (kWestColumns - Tile::kOverlap);
+  for (std::size_t lane = 0; lane < passes.size(); ++lane) {
+    Tile& target = *passes[lane].target;
+    std::uint64_t at_end = 0;
+    std::uint64_t elsewhere = 0;
+#pragma GCC unroll 64
+    for (std::size_t y = 0; y < Tile::kHeight; ++y) {
+      const bool end = kForwards ? y >= Tile::kHeight - Tile::kOverlap : y < Tile::kOverlap;
+      const std::uint64_t cells = row(Tile::kGenerations + y)[lane];
+      (end ? at_end : elsewhere) |= std::exchange(target.rows[y], cells) ^ cells;
+    }
+    const std::uint64_t anywhere = at_end | elsewhere;
+    passes[lane].changes = (anywhere != 0 ? TilePass::kAnywhere : 0) |
+                           ((anywhere & kSide) != 0 ? TilePass::kSideEdge : 0) |
+                           (at_end != 0 ? TilePass::kEndEdge : 0) |
+                           ((at_end & kSide) != 0 ? TilePass::kCorner : 0);
+  }
+}
+
+template <typename Lane, typename Use>
+void with_circuit(const Rule& rule, Use use) {
+  rule == Rule() ? use(LifeCircuit()) : use(TotalisticCircuit<Lane>(rule));
+}
+
+template <typename Circuit>
+void advance_tile_groups(const Circuit& circuit, Drift drift, std::span<TilePass> passes) {
+  const hn::CappedTag<std::uint64_t, 8> d;
+  for (std::size_t done = 0; done < passes.size(); done += hn::Lanes(d)) {
+    const auto group = passes.subspan(done, std::min(hn::Lanes(d), passes.size() - done));
+    if (drift == Drift::kSouthEast) {
+      advance_tile_group<Drift::kSouthEast>(d, circuit, group);
+    } else {
+      advance_tile_group<Drift::kNorthWest>(d, circuit, group);
+    }
+  }
+}
+
 void advance_squares(const Rule& rule, const Table<Leaf>& leaves, std::span<const Quad> squares,
                      int generations, Leaf* middles) {
-  if (rule == Rule()) {
-    advance_groups(LifeCircuit(), leaves, squares, generations, middles);
-  } else {
-    advance_groups(TotalisticCircuit<std::uint32_t>(rule), leaves, squares, generations, middles);
-  }
+  with_circuit<std::uint32_t>(rule, [&](const auto& circuit) { advance_groups(circuit, leaves, squares, generations, middles); });
+}
+
+void advance_tiles(const Rule& rule, Drift drift, std::span<TilePass> passes) {
+  with_circuit<std::uint64_t>(rule, [&](const auto& circuit) { advance_tile_groups(circuit, drift, passes); });
 }
 
 }  // namespace
 
-VectorTarget this_target(std::string_view name) { return {name, advance_squares}; }
+VectorTarget this_target(std::string_view name) { return {name, advance_squares, advance_tiles}; }
 
 }  // namespace hashlife::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/rules/rule.h"
+#include "engine/rules/tile.h"
 #include "engine/tree/node.h"
 #include "engine/tree/table.h"
 
@@ -16,6 +17,7 @@ namespace hashlife {
 struct VectorTarget {
   std::string_view name;
   void (*advance_squares)(const Rule&, const Table<Leaf>&, std::span<const Quad>, int, Leaf*);
+  void (*advance_tiles)(const Rule&, Drift, std::span<TilePass>);
 };
 
 // Those that this processor runs, fastest first.
@@ -37,6 +39,11 @@ class Kernel {
   void advance_squares(const Table<Leaf>& leaves, std::span<const Quad> squares, int generations,
                        Leaf* middles) const {
     target_.advance_squares(rule_, leaves, squares, generations, middles);
+  }
+
+  // Takes each target Tile::kGenerations past its sources, and notes where it changed.
+  void advance_tiles(Drift drift, std::span<TilePass> passes) const {
+    target_.advance_tiles(rule_, drift, passes);
   }
 
  private:

@@ -99,7 +99,7 @@ static const double kRegret = tune("REGRET", 0.15), kCheap = tune("CHEAP", 65536
 // A small memo grows as it fills. A large one grows once the work that evictions have wasted is
 // about what growing costs, so a pattern that never comes back to its old squares stays small.
 bool Memo::should_grow() const {
-  return buckets_ < kCheap ? insertions_ >= buckets_ : repeats_ >= buckets_ * kRegret;
+  return buckets_ < kCheap ? insertions_ >= buckets_ : std::min(repeats_.load(), insertions_.load()) >= buckets_ * kRegret;
 }
 
 bool Memo::report(const Tally& tally) {

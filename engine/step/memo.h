@@ -170,9 +170,14 @@ class Memo::View {
   template <bool kShared, bool kCountHit>
   static bool find(Bucket& bucket, const Key& key, Id& result) {
     const unsigned version = kShared ? bucket.version.load(std::memory_order_acquire) : 0;
-    const std::uint64_t first = bucket.hashes[0].load(std::memory_order_acquire);
-    const std::uint64_t second = bucket.hashes[1].load(std::memory_order_acquire);
-    const std::size_t way = std::size_t{first != key.hash} << (second != key.hash ? 1 : 0);
+    const auto either = [&](std::size_t way, std::size_t otherwise) {
+      const bool same = bucket.hashes[way].load(std::memory_order_relaxed) == key.hash;
+      return __builtin_expect_with_probability(same, true, 0.5) ? way : otherwise;
+    };
+    std::size_t way = either(1, 0);
+    asm("" : "+r"(way));
+    way = either(2, way);
+    asm("" : "+r"(way));
     std::uint64_t difference = (bucket.hashes[way].load(std::memory_order_acquire) ^ key.hash) |
                                (bucket.norths[way].load(std::memory_order_acquire) ^ key.north);
     result = bucket.results[way].load(std::memory_order_acquire);
@@ -189,7 +194,7 @@ class Memo::View {
   // The keys of the first few buckets leave fingerprints, which long outlive their entries and so
   // show how much eviction costs.
   void sample(const Bucket* bucket, const Key& key, Tally& tally) const {
-    if (static_cast<const void*>(bucket) >= start_ + kMinBuckets * sizeof(Bucket)) return;
+    if (static_cast<const void*>(bucket) >= start_ + kMinBuckets * sizeof(Bucket) || key.hash == 0) return;
     const std::uint64_t mixed = (std::rotl(key.hash, 32) + tag_) * kNorthFactor;
     const auto fingerprint = static_cast<std::uint16_t>(mixed >> 32 | 1);
     std::atomic<std::uint16_t>& slot = sample_[mixed >> (64 - kSampleLog2)];

@@ -55,9 +55,12 @@ Id Recursion::result(const Kernel& kernel, const Step& step, const Quad& square,
   return *result;
 }
 
-std::uint64_t Recursion::computed() const {
-  std::uint64_t total = 0;
-  for (const Worker& worker : workers_) total += worker.computed;
+Recursion::Work Recursion::work() const {
+  Work total;
+  for (const Worker& worker : workers_) {
+    total.squares += worker.computed;
+    total.base_cases += worker.base_cases;
+  }
   return total;
 }
 
@@ -105,10 +108,12 @@ void Recursion::compute(Worker& worker, const Batch& batch) {
   crew_->poll(worker.seat());
   if (batch.level == Kernel::kLevel) {
     compute_leaves(worker, batch);
+    worker.base_cases += batch.squares.size();
   } else {
     compute_quads(worker, batch);
   }
   remember(worker, *memo_, tag_of(batch), crew_->forked(), batch.squares, batch.results);
+  worker.computed += batch.squares.size();
   if (worker.unreported.insertions >= kReportEvery) report(worker);
 }
 
@@ -209,7 +214,6 @@ void Recursion::first_stage(Worker& worker, Worker::Frame& frame, const Batch& b
 void Recursion::report(Worker& worker) {
   store_->control().check();
   const Memo::Tally tally = std::exchange(worker.unreported, {});
-  worker.computed += tally.insertions;
   if (memo_->report(tally)) {
     crew_->pause(worker.seat(), [&](Spread spread) { memo_->review(spread); });
   }

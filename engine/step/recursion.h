@@ -68,8 +68,14 @@ class Recursion {
   // The result of a square whose children the caller keeps alive: a square of half its side.
   Id result(const Kernel& kernel, const Step& step, const Quad& square, int level);
 
-  // The squares that the memo could not answer, so far.
-  [[nodiscard]] std::uint64_t computed() const;
+  // The squares that the memo could not answer, so far, and how many of those were base cases.
+  struct Work {
+    std::uint64_t squares = 0;
+    std::uint64_t base_cases = 0;
+
+    Work operator-(const Work& earlier) const { return {squares - earlier.squares, base_cases - earlier.base_cases}; }
+  };
+  [[nodiscard]] Work work() const;
 
  private:
   enum class Pace : std::uint8_t { kFullSpeed, kStep };

@@ -69,7 +69,8 @@ class alignas(64) Worker : public Holder {
   void keep_needed(Marker& marker) const override;
 
   Memo::Tally unreported;
-  std::uint64_t computed = 0;  // Squares, as of the last report.
+  std::uint64_t computed = 0;
+  std::uint64_t base_cases = 0;
   unsigned lookups = 0;
 
   // For each hash, where in its batch a square with that hash was last seen. Readers check it.

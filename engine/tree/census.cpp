@@ -103,6 +103,9 @@ class Census::Totals {
   ~Totals() { clear(); }
 
   const Total& of(const Tree& tree) {
+    // What is remembered must not crowd out the memo.
+    if (totals_.size() > store_->budget().limit() / 8 && tree.root() != last_root_) clear();
+    last_root_ = tree.root();
     absl::Cleanup if_cut_short = [this] { clear(); };
     quad_places_.resize(store_->table<Quad>().capacity() * sizeof(Place));
     leaf_places_.resize(store_->table<Leaf>().capacity() * sizeof(Place));
@@ -198,6 +201,7 @@ class Census::Totals {
   Region leaf_places_;
   Region totals_;
   std::size_t count_ = 0;
+  Id last_root_ = kEmpty;
   Charge populations_;
   LeafTerms leaf_terms_;
   Strides forwards_;

@@ -50,9 +50,24 @@ Tree narrowed(const Tree& tree, std::span<const std::size_t> choices) {
   return {store, store.intern(square), level, std::move(x), std::move(y)};
 }
 
+using LeafVisitor = absl::FunctionRef<bool(Id, std::int64_t, std::int64_t)>;
+
+bool each_leaf(const Store& store, Id id, int level, std::int64_t x, std::int64_t y, LeafVisitor visit) {
+  if (id == kEmpty) return true;
+  if (level == kLeafLevel) return visit(id, x, y);
+  const Quad quad = store.quad(id);
+  const std::int64_t half = std::int64_t{1} << --level;
+  return each_leaf(store, quad.nw, level, x, y, visit) && each_leaf(store, quad.ne, level, x + half, y, visit) &&
+         each_leaf(store, quad.sw, level, x, y + half, visit) && each_leaf(store, quad.se, level, x + half, y + half, visit);
+}
+
 constexpr std::array<std::size_t, 9> kMiddleFirst = {4, 0, 1, 2, 3, 5, 6, 7, 8};
 
 }  // namespace
+
+bool each_leaf(const Tree& tree, LeafVisitor visit) {
+  return each_leaf(tree.store(), tree.root(), tree.level(), 0, 0, visit);
+}
 
 Tree trimmed(const Tree& tree) { return narrowed(tree, kMiddleFirst); }
 

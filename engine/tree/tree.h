@@ -46,6 +46,10 @@ Tree unpadded(const Tree& tree);
 // where the corner is on the tree's own grid, and otherwise linear in the distinct squares.
 Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level);
 
+// Visits the leaves that hold cells, with their corners counted from the tree's, until `visit`
+// returns false. True if it saw them all. The level must be below 63.
+bool each_leaf(const Tree& tree, absl::FunctionRef<bool(Id, std::int64_t x, std::int64_t y)> visit);
+
 // Nothing for an empty tree. Visits only the distinct squares along the four edges.
 std::optional<Rect> bounding_box(const Tree& tree);
 

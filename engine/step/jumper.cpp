@@ -1,0 +1,48 @@
+#include "engine/step/jumper.h"
+
+namespace hashlife {
+
+Jumper::Jumper(Store& store, Crew& crew)
+    : memo_(store), recursion_(store, memo_, crew), tag_bytes_(store.budget()) {}
+
+// A jump moves the tree's grid a little towards one corner. Leaning each way in turn moves it back,
+// so the parts of a pattern that stand still keep their ids.
+Tree Jumper::jump(const Tree& tree, const Kernel& kernel, const BigInt& generations) {
+  adopt(kernel.rule());
+  const Step step(generations, lean_, tag_for(generations));
+  const bool north_west = lean_ == Step::Lean::kNorthWest;
+  lean_ = north_west ? Step::Lean::kSouthEast : Step::Lean::kNorthWest;
+
+  // The margin must take the growth, at the speed of light, and the move of the grid.
+  const BigInt inset = step.inset();
+  const BigInt margin = inset * 2;
+  Tree room = tree;
+  while (tree.x() - room.x() < margin) room = padded(room);
+
+  const Quad square = north_west ? Quad{room.root(), kEmpty, kEmpty, kEmpty}
+                                 : Quad{kEmpty, kEmpty, kEmpty, room.root()};
+  const BigInt move = north_west ? inset : -inset;
+  return unpadded({tree.store(), recursion_.result(kernel, step, square, room.level() + 1),
+                   room.level(), room.x() + move, room.y() + move});
+}
+
+void Jumper::adopt(const Rule& rule) {
+  if (rule_ && *rule_ != rule) memo_.clear();
+  rule_ = rule;
+}
+
+Memo::Tag Jumper::tag_for(const BigInt& generations) {
+  constexpr Memo::Tag kFirst = Step::kFullSpeedTag + 1;
+  constexpr std::size_t kMapNodeBytes = 80;
+  const std::pair key(generations, lean_);
+  if (const auto known = tags_.find(key); known != tags_.end()) return known->second;
+  if (kFirst + tags_.size() == Memo::kTags) {
+    memo_.forget_tags(kFirst);
+    tags_.clear();
+    tag_bytes_.set(0);
+  }
+  tag_bytes_.add(kMapNodeBytes + generations.heap_bytes());
+  return tags_.try_emplace(key, kFirst + tags_.size()).first->second;
+}
+
+}  // namespace hashlife

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "engine/step/recursion.h"
+#include "engine/tree/tree.h"
+
+namespace hashlife {
+
+// Takes a tree through any number of generations in one call of the recursion.
+class Jumper {
+ public:
+  Jumper(Store& store, Crew& crew);
+
+  Tree jump(const Tree& tree, const Kernel& kernel, const BigInt& generations);
+
+  [[nodiscard]] Recursion::Work work() const { return recursion_.work(); }
+
+ private:
+  void adopt(const Rule& rule);
+  Memo::Tag tag_for(const BigInt& generations);
+
+  Memo memo_;
+  Recursion recursion_;
+  std::optional<Rule> rule_;  // Whose results the memo holds.
+  std::map<std::pair<BigInt, Step::Lean>, Memo::Tag> tags_;
+  Charge tag_bytes_;
+  Step::Lean lean_ = Step::Lean::kNorthWest;
+};
+
+}  // namespace hashlife

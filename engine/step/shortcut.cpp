@@ -1,0 +1,92 @@
+#include "engine/step/shortcut.h"
+
+#include <algorithm>
+
+#include "engine/core/error.h"
+
+namespace hashlife {
+namespace {
+
+// A jump earns the search its own work again if the goal is this many doublings away.
+constexpr double kDoublingsForEqualShare = 8;
+constexpr double kLargestShare = 8;
+constexpr int kLeastDoublings = 3;
+
+// An oscillator's edges seldom move this far together.
+constexpr int kLeastMove = 8;
+
+// In squares. Runs below the first are over before a search could help.
+constexpr double kLeastWork = 20000;
+constexpr double kStepCost = 100;
+
+// A search starts over from a later generation now and then, as the pattern may have settled since.
+constexpr double kRestartGrowth = 64;
+
+}  // namespace
+
+BigInt Shortcut::skip(Tree& tree, std::uint64_t work, const BigInt& done, const BigInt& left) {
+  work_ += static_cast<double>(work);
+  const int doublings = left.bit_width() - done.bit_width() - kLeastDoublings;
+  if (over_ || work_ < kLeastWork || doublings <= 0) return 0;
+  try {
+    if (!travels(tree, done)) return 0;
+    credit_ += static_cast<double>(work) * std::min(doublings / kDoublingsForEqualShare, kLargestShare);
+    const auto period = search(tree);
+    if (!period) return 0;
+    search_.reset();
+    if (*period > left) return 0;
+    const auto move = displacement(tree, jumper_->jump(tree, *kernel_, *period));
+    if (!move) return 0;
+    over_ = true;
+    const BigInt periods = left / *period;
+    tree = Tree(tree.store(), tree.root(), tree.level(), tree.x() + move->dx * periods, tree.y() + move->dy * periods);
+    return periods * *period;
+  } catch (const Error& error) {
+    if (error.failure() != Failure::kMemory) throw;
+    give_up();
+    return 0;
+  }
+}
+
+bool Shortcut::give_up() {
+  const bool searching = search_.has_value();
+  search_.reset();
+  over_ = true;
+  return searching;
+}
+
+// Measured each time that the generation has doubled: the box has hardly grown, and opposite edges
+// have moved the same way.
+bool Shortcut::travels(const Tree& tree, const BigInt& done) {
+  if (done < measured_at_ * 2) return travels_;
+  measured_at_ = done;
+  const auto before = std::exchange(box_, bounding_box(tree));
+  if (!before || !box_) return false;
+  const auto moved = [](const BigInt& near, const BigInt& growth) {
+    return std::min(near, near + growth) > kLeastMove || std::max(near, near + growth) < -kLeastMove;
+  };
+  const BigInt wider = box_->width - before->width;
+  const BigInt taller = box_->height - before->height;
+  travels_ = wider + taller <= (before->width + before->height) >> 4 &&
+             (moved(box_->x - before->x, wider) || moved(box_->y - before->y, taller));
+  return travels_;
+}
+
+std::optional<std::int64_t> Shortcut::search(const Tree& tree) {
+  if (!search_ || work_ > kRestartGrowth * work_at_start_) {
+    search_.reset();
+    search_.emplace(tree);
+    work_at_start_ = work_;
+  }
+  while (credit_ > 0) {
+    const std::uint64_t before = jumper_->work().squares;
+    const auto period = search_->step([&](const Tree& from, std::int64_t generations) {
+      return jumper_->jump(from, *kernel_, generations);
+    });
+    credit_ -= static_cast<double>(jumper_->work().squares - before) + kStepCost;
+    if (period) return period;
+  }
+  return std::nullopt;
+}
+
+}  // namespace hashlife
