@@ -8,6 +8,4 @@ target_compile_definitions(hashlife_tests PRIVATE HASHLIFE_SOURCE_DIR="${PROJECT
 target_compile_options(hashlife_tests PRIVATE -O1)
 add_test(NAME engine COMMAND hashlife_tests)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
-  add_subdirectory(cli)
-endif()
+add_subdirectory(cli)

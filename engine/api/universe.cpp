@@ -108,8 +108,8 @@ BigInt Pattern::population() const {
 
 std::optional<Rect> Pattern::bounding_box() const {
   if (!state_->box) {
-    state_->box.emplace(
-        state_->engine->with_second_try([&] { return hashlife::bounding_box(state_->file.cells); }));
+    state_->box.emplace(state_->engine->with_second_try(
+        [&] { return hashlife::bounding_box(state_->file.cells); }));
   }
   return *state_->box;
 }

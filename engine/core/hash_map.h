@@ -24,7 +24,8 @@ class HashMap : absl::flat_hash_map<Key, Value, absl::Hash<Key>, std::equal_to<K
   auto try_emplace(const Key& key, Arguments&&... arguments) {
     if (size() >= this->capacity() / 8 * 7) [[unlikely]] {
       const std::size_t slots = 2 * this->capacity() + 2;
-      Charge(this->get_allocator().budget()).set(slots * (sizeof(typename Base::value_type) + 1) + kSlack);
+      Charge(this->get_allocator().budget())
+          .set(slots * (sizeof(typename Base::value_type) + 1) + kSlack);
       this->rehash(slots - 1);
     }
     return Base::try_emplace(key, std::forward<Arguments>(arguments)...);

@@ -117,7 +117,9 @@ void advance_tile_group(D d, const Circuit& circuit, std::span<TilePass> passes)
   }
 
   for (std::size_t y = Tile::kGenerations; y < Tile::kGenerations + Tile::kHeight; ++y) {
-    hn::Store(hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(hn::Load(d, row(y)))), d, row(y));
+    hn::Store(
+        hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(hn::Load(d, row(y)))), d,
+        row(y));
   }
   constexpr std::uint64_t kSide = ((1ULL << Tile::kOverlap) - 1) << (kWestColumns - Tile::kOverlap);
   for (std::size_t lane = 0; lane < passes.size(); ++lane) {
@@ -158,11 +160,14 @@ void advance_tile_groups(const Circuit& circuit, Drift drift, std::span<TilePass
 
 void advance_squares(const Rule& rule, const Table<Leaf>& leaves, std::span<const Quad> squares,
                      int generations, Leaf* middles) {
-  with_circuit<std::uint32_t>(rule, [&](const auto& circuit) { advance_groups(circuit, leaves, squares, generations, middles); });
+  with_circuit<std::uint32_t>(rule, [&](const auto& circuit) {
+    advance_groups(circuit, leaves, squares, generations, middles);
+  });
 }
 
 void advance_tiles(const Rule& rule, Drift drift, std::span<TilePass> passes) {
-  with_circuit<std::uint64_t>(rule, [&](const auto& circuit) { advance_tile_groups(circuit, drift, passes); });
+  with_circuit<std::uint64_t>(
+      rule, [&](const auto& circuit) { advance_tile_groups(circuit, drift, passes); });
 }
 
 }  // namespace

@@ -38,8 +38,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kNames =
 }
 
 std::string spelled_out(std::string_view text) {
-  std::string lower = absl::AsciiStrToLower(std::string(text));
-  absl::StripAsciiWhitespace(&lower);
+  std::string lower = absl::AsciiStrToLower(absl::StripAsciiWhitespace({text.data(), text.size()}));
   std::string name = lower;
   std::erase_if(name,
                 [](char c) { return std::string_view(" '&_-").find(c) != std::string::npos; });

@@ -10,17 +10,13 @@
 namespace hashlife {
 namespace {
 
-double tune(const char* name, double value) { const char* text = getenv(name); return text ? atof(text) : value; }
-const bool kTrace = tune("TRACE", 0);
-const bool kOff = tune("NODENSE", 0);
-
 // Measured costs.
-constexpr double kTileCost = 0.7;        // One pass of one tile.
-constexpr double kIdleCost = 0.01;       // Passing over a site that is not due, twice.
-constexpr double kRoundCost = 2;         // A round with nothing to do.
-constexpr double kNovelTileCost = 4;     // What hashing would spend on a novel tile's pass.
-constexpr double kConversionCost = 8;    // A site's way from the tree and back.
-constexpr double kWarmUpCost = 30;       // What hashing spends on a site before the memo knows it.
+constexpr double kTileCost = 0.7;      // One pass of one tile.
+constexpr double kIdleCost = 0.01;     // Passing over a site that is not due, twice.
+constexpr double kRoundCost = 2;       // A round with nothing to do.
+constexpr double kNovelTileCost = 4;   // What hashing would spend on a novel tile's pass.
+constexpr double kConversionCost = 8;  // A site's way from the tree and back.
+constexpr double kWarmUpCost = 30;     // What hashing spends on a site before the memo knows it.
 constexpr double kSetUpCost = 1000;
 
 constexpr int kLeastGenerations = 4 * TileField::kRoundGenerations;
@@ -42,7 +38,6 @@ void DenseStepping::note_jump(const Recursion::Work& work, const BigInt& generat
   signs_.debt = std::max(signs_.debt - cost, 0.0);
   signs_.chaos = 5 * work.base_cases > 2 * work.squares ? signs_.chaos + cost : 0;
   signs_.hashing_rate = cost / approximately(generations);
-  if (kTrace) fprintf(stderr, "jump %s cost %.0f base %lu\n", generations.str().c_str(), cost, work.base_cases);
 }
 
 // Either hashing has lately spent far more on chaos than a trial costs, or nothing is known yet and
@@ -52,7 +47,8 @@ bool DenseStepping::looks_promising(const Tree& tree, double generations_left) c
   constexpr std::size_t kLeastFresh = 128;
   const bool unknown = !signs_.hashing_rate;
   const double affordable =
-      std::min(signs_.chaos / 16, signs_.hashing_rate.value_or(0) * generations_left / 2) - kSetUpCost;
+      std::min(signs_.chaos / 16, signs_.hashing_rate.value_or(0) * generations_left / 2) -
+      kSetUpCost;
   std::array<Id, 1024> recent{};
   std::size_t leaves = 0;
   std::size_t repeats = 0;
@@ -61,13 +57,15 @@ bool DenseStepping::looks_promising(const Tree& tree, double generations_left) c
     heartbeat.beat();
     ++leaves;
     repeats += std::exchange(recent[leaf * 0x9e3779b1U >> 22], leaf) == leaf ? 1 : 0;
-    return unknown ? repeats <= leaves / 4 + 16 : static_cast<double>(leaves) * kTrialCostPerLeaf < affordable;
+    return unknown ? repeats <= leaves / 4 + 16
+                   : static_cast<double>(leaves) * kTrialCostPerLeaf < affordable;
   });
   return whole && (!unknown || leaves >= kLeastFresh);
 }
 
-std::optional<DenseStepping::Stretch> DenseStepping::advance(const Tree& tree, const Kernel& kernel, const BigInt& limit) {
-  if (kOff || signs_.debt > 0 || limit < kLeastGenerations) return std::nullopt;
+std::optional<DenseStepping::Stretch> DenseStepping::advance(const Tree& tree, const Kernel& kernel,
+                                                             const BigInt& limit) {
+  if (signs_.debt > 0 || limit < kLeastGenerations) return std::nullopt;
   const bool winning = std::exchange(signs_.winning, false);
   if (!winning && signs_.hashing_rate && signs_.chaos < kSetUpCost) return std::nullopt;
   const Tree start = trimmed(tree);
@@ -84,7 +82,8 @@ std::optional<DenseStepping::Stretch> DenseStepping::advance(const Tree& tree, c
   }
 }
 
-DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel, std::int64_t most_rounds) {
+DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel,
+                                          std::int64_t most_rounds) {
   TileField field(tree);
   const auto sites = [&] { return static_cast<double>(field.places()); };
   const double conversion = kSetUpCost + sites() * kConversionCost;
@@ -95,7 +94,8 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
   std::int64_t rounds = 0;
   for (bool go_on = true; go_on && rounds < most_rounds;) {
     const TileField::Activity activity = field.advance_round(kernel, *crew_);
-    const double cost = static_cast<double>(activity.computed) * kTileCost + sites() * kIdleCost + kRoundCost;
+    const double cost =
+        static_cast<double>(activity.computed) * kTileCost + sites() * kIdleCost + kRoundCost;
     const double saving = static_cast<double>(activity.novel) * kNovelTileCost - cost;
     ++rounds;
     ++rounds_;
@@ -105,13 +105,14 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
 
     const auto rounds_left = static_cast<double>(most_rounds - rounds);
     // The third round is the first that skips all that has settled.
-    const bool lost_trial = rounds == 3 && signs_.hashing_rate && *signs_.hashing_rate * TileField::kRoundGenerations < cost;
-    const bool calm = rounds >= kRoundsToSmooth && -saving_rate * rounds_left > sites() * kWarmUpCost;
+    const bool lost_trial = rounds == 3 && signs_.hashing_rate &&
+                            *signs_.hashing_rate * TileField::kRoundGenerations < cost;
+    const bool calm =
+        rounds >= kRoundsToSmooth && -saving_rate * rounds_left > sites() * kWarmUpCost;
     // A long period looks like chaos here, so hashing gets a turn each time the cost has doubled.
     const double this_turn = signs_.spent - signs_.spent_at_turn;
     const bool turn_over = this_turn > turn && (cost * rounds_left > 4 * this_turn || rounds == 1);
     const bool crowded = field.bytes() > tree.store().budget().available();
-    if (kTrace && (std::has_single_bit((uint64_t)rounds) || lost_trial || calm || turn_over)) fprintf(stderr, "round %ld sites %.0f cost %.0f saving %.0f %d%d%d\n", rounds, sites(), cost, saving_rate, lost_trial, calm, turn_over);
     if (lost_trial || calm || turn_over || crowded) {
       go_on = false;
       signs_.debt = 16 * conversion + (turn_over || crowded ? this_turn / 4 : 0);

@@ -39,10 +39,10 @@ class DenseStepping {
 
   struct Signs {
     std::optional<double> hashing_rate;  // The cost of a generation in the last jump.
-    double chaos = 0;  // The cost of the latest run of jumps that were spent on base cases.
-    bool winning = false;  // Tiles were ahead when their last stretch reached its goal.
-    double debt = 0;   // Hashing that is to be done before tiles are tried again.
-    double spent = 0;  // On tiles.
+    double chaos = 0;          // The cost of the latest run of jumps that were spent on base cases.
+    bool winning = false;      // Tiles were ahead when their last stretch reached its goal.
+    double debt = 0;           // Hashing that is to be done before tiles are tried again.
+    double spent = 0;          // On tiles.
     double spent_at_turn = 0;  // When hashing last had a turn.
   } signs_;
 };

@@ -31,7 +31,8 @@ Probe aim(const Memo::View& memo, const Quad& square) {
 
 // Returns the end of the misses.
 template <bool kWhole, bool kShared, bool kCountHits>
-Miss* probe_all(const Memo::View& shared_memo, std::span<const Quad> squares, Probe* probes, Id* results, Miss* misses) {
+Miss* probe_all(const Memo::View& shared_memo, std::span<const Quad> squares, Probe* probes,
+                Id* results, Miss* misses) {
   const Memo::View memo = shared_memo;
   const auto probe = [&](std::size_t i) {
     const Memo::Key key{squares[i].words()[0], probes[i].hash};
@@ -51,7 +52,8 @@ Miss* probe_all(const Memo::View& shared_memo, std::span<const Quad> squares, Pr
 }
 
 template <bool kWhole, bool kShared>
-constexpr std::array kProbeAll = {probe_all<kWhole, kShared, false>, probe_all<kWhole, kShared, true>};
+constexpr std::array kProbeAll = {probe_all<kWhole, kShared, false>,
+                                  probe_all<kWhole, kShared, true>};
 
 // `distinct` may be where the probes are: it is never written ahead of them.
 std::size_t merge_repeats(Worker& worker, const Quad* squares, const Probe* probes,
@@ -71,7 +73,8 @@ std::size_t merge_repeats(Worker& worker, const Quad* squares, const Probe* prob
 }
 
 template <bool kShared>
-void insert(const Memo::View memo, std::span<const Quad> squares, const Probe* probes, const Id* results, Memo::Tally& tally) {
+void insert(const Memo::View memo, std::span<const Quad> squares, const Probe* probes,
+            const Id* results, Memo::Tally& tally) {
   for (std::size_t i = 0; i < squares.size(); ++i) {
     const Memo::Key key{squares[i].words()[0], probes[i].hash};
     Memo::View::insert<kShared>(*probes[i].bucket, key, results[i]);

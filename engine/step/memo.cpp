@@ -31,7 +31,8 @@ void write(Bucket& bucket, unsigned way, const Entry& entry) {
   bucket.norths[way].store(entry.key.north, kRelaxed);
   bucket.results[way].store(entry.result, kRelaxed);
   const unsigned others = bucket.usage.load(kRelaxed) & ~(usage::kTopRank * usage::one_rank(way));
-  bucket.usage.store(static_cast<std::uint8_t>(others + entry.rank * usage::one_rank(way)), kRelaxed);
+  bucket.usage.store(static_cast<std::uint8_t>(others + entry.rank * usage::one_rank(way)),
+                     kRelaxed);
 }
 
 // Wipes stale copies too.
@@ -90,31 +91,33 @@ void Memo::set_buckets(std::size_t count) {
   store().budget().set_reclaimable((count - kMinBuckets) * sizeof(Bucket));
 }
 
-static double tune(const char* name, double value) {
-  const char* text = getenv(name);
-  return text ? atof(text) : value;
-}
-static const double kRegret = tune("REGRET", 0.15), kCheap = tune("CHEAP", 65536),
-                    kGrowth = tune("GROWTH", 2);
-// A small memo grows as it fills. A large one grows once the work that evictions have wasted is
-// about what growing costs, so a pattern that never comes back to its old squares stays small.
+// A small memo grows as it fills. A large one grows once evictions have wasted about the work that
+// growing costs, so a pattern that never comes back to its old squares stays small.
 bool Memo::should_grow() const {
-  return buckets_ < kCheap ? insertions_ >= buckets_ : std::min(repeats_.load(), insertions_.load()) >= buckets_ * kRegret;
+  constexpr std::size_t kSmall = std::size_t{1} << 16;
+  constexpr std::size_t kBucketsPerRepeat = 8;
+  if (buckets_ < kSmall) return insertions_ >= buckets_;
+  // One key that thrashes in the sample can make the estimate exceed the insertions.
+  return std::min(repeats_.load(), insertions_.load()) >= buckets_ / kBucketsPerRepeat;
 }
 
 bool Memo::report(const Tally& tally) {
   insertions_.fetch_add(tally.insertions, std::memory_order_relaxed);
   repeats_.fetch_add(tally.repeats, std::memory_order_relaxed);
-  return should_grow() || insertions_ >= 16 * buckets_;
+  // Repeats that stay rare for this long are forgiven.
+  constexpr std::size_t kInsertionsPerBucket = 16;
+  return (should_grow() && !capped_) || insertions_ >= kInsertionsPerBucket * buckets_;
 }
 
 void Memo::review(Spread spread) {
+  if (!report({})) return;  // Another thread has just done it.
   // A little stays free, so that small charges do not each cost a shrink.
   const Budget& budget = store().budget();
   const std::size_t spare = budget.unused() - std::min(budget.unused(), budget.limit() / 64);
   const std::size_t affordable = (buckets_ + spare / sizeof(Bucket)) / kMinBuckets * kMinBuckets;
-  const std::size_t count = std::min({(size_t)kGrowth * buckets_, affordable, kMaxBuckets});
-  if (should_grow() && count > buckets_) grow(count, spread);
+  const std::size_t count = std::min({2 * buckets_, affordable, kMaxBuckets});
+  capped_ = count <= buckets_;
+  if (should_grow() && !capped_) grow(count, spread);
   insertions_ = 0;
   repeats_ = 0;
 }
@@ -142,7 +145,8 @@ void Memo::shrink(std::size_t count) {
   for (std::size_t index = buckets_; index-- > count;) {
     Bucket& target = buckets[index - std::bit_floor(index)];
     for (unsigned from = 0; from < kWays; ++from) {
-      const unsigned least = std::ranges::min({0U, 1U, 2U}, {}, [&](unsigned way) { return read(target, way).rank; });
+      const unsigned least =
+          std::ranges::min({0U, 1U, 2U}, {}, [&](unsigned way) { return read(target, way).rank; });
       const Entry entry = read(buckets[index], from);
       if (entry.rank > read(target, least).rank) write(target, least, entry);
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -61,8 +62,6 @@ class Memo : public Holder {
   // Drops the entries of every tag from `first` up, so that those tags can name other steps.
   void forget_tags(Tag first);
 
-  [[nodiscard]] std::size_t bytes() const { return region_.size(); }
-
   void keep_useful(Marker& marker) const override;
   void forget_dead(const Marker& marker, Spread spread) override;
 
@@ -83,6 +82,7 @@ class Memo : public Holder {
   Region region_;
   Region sample_;
   std::size_t buckets_ = 0;
+  bool capped_ = false;  // By the budget, at the last review.
   alignas(64) std::atomic<std::size_t> insertions_ = 0;
   std::atomic<std::size_t> repeats_ = 0;
 };
@@ -172,12 +172,11 @@ class Memo::View {
     const unsigned version = kShared ? bucket.version.load(std::memory_order_acquire) : 0;
     const auto either = [&](std::size_t way, std::size_t otherwise) {
       const bool same = bucket.hashes[way].load(std::memory_order_relaxed) == key.hash;
-      return __builtin_expect_with_probability(same, true, 0.5) ? way : otherwise;
+      way = __builtin_expect_with_probability(same, true, 0.5) ? way : otherwise;
+      asm("" : "+r"(way));  // Or the compiler would copy the rest of the function into branches.
+      return way;
     };
-    std::size_t way = either(1, 0);
-    asm("" : "+r"(way));
-    way = either(2, way);
-    asm("" : "+r"(way));
+    const std::size_t way = either(2, either(1, 0));
     std::uint64_t difference = (bucket.hashes[way].load(std::memory_order_acquire) ^ key.hash) |
                                (bucket.norths[way].load(std::memory_order_acquire) ^ key.north);
     result = bucket.results[way].load(std::memory_order_acquire);
@@ -194,7 +193,8 @@ class Memo::View {
   // The keys of the first few buckets leave fingerprints, which long outlive their entries and so
   // show how much eviction costs.
   void sample(const Bucket* bucket, const Key& key, Tally& tally) const {
-    if (static_cast<const void*>(bucket) >= start_ + kMinBuckets * sizeof(Bucket) || key.hash == 0) return;
+    if (static_cast<const void*>(bucket) >= start_ + kMinBuckets * sizeof(Bucket) || key.hash == 0)
+      return;
     const std::uint64_t mixed = (std::rotl(key.hash, 32) + tag_) * kNorthFactor;
     const auto fingerprint = static_cast<std::uint16_t>(mixed >> 32 | 1);
     std::atomic<std::uint16_t>& slot = sample_[mixed >> (64 - kSampleLog2)];

@@ -5,7 +5,10 @@
 namespace hashlife {
 
 PeriodSearch::PeriodSearch(const Tree& start)
-    : census_(start.store()), babies_(Allocator<Id>(start.store().budget())), baby_{start}, giant_{start} {
+    : census_(start.store()),
+      babies_(Allocator<Id>(start.store().budget())),
+      baby_{start},
+      giant_{start} {
   babies_.try_emplace(fingerprint(start), 0);
 }
 
@@ -21,7 +24,8 @@ std::optional<std::int64_t> PeriodSearch::step(Advance advance) {
   if (!baby && ++giant_steps_ == stride_) stride_ *= 2;
 
   const std::uint64_t seen = fingerprint(walker.tree);
-  if (const auto earlier = babies_.find(seen); earlier != babies_.end() && earlier->second != walker.generation) {
+  if (const auto earlier = babies_.find(seen);
+      earlier != babies_.end() && earlier->second != walker.generation) {
     return std::abs(walker.generation - earlier->second);
   }
   if (baby) babies_.try_emplace(seen, walker.generation);
@@ -34,7 +38,8 @@ std::optional<Displacement> displacement(const Tree& before, const Tree& after) 
   if (!from || !to || from->width != to->width || from->height != to->height) return std::nullopt;
   const Displacement move{to->x - from->x, to->y - from->y};
   // Equal cells in equal frames are one square.
-  if (reframed(after, before.x() + move.dx, before.y() + move.dy, before.level()).root() != before.root()) {
+  if (reframed(after, before.x() + move.dx, before.y() + move.dy, before.level()).root() !=
+      before.root()) {
     return std::nullopt;
   }
   return move;

@@ -8,16 +8,12 @@
 namespace hashlife {
 namespace {
 
-long tune(const char* name, long value) {
-  const char* text = getenv(name);
-  return text ? atol(text) : value;
-}
-
 // The squares that one call computes. More would overflow the first-level cache.
-const std::size_t kChunk = tune("CHUNK", 128);
+constexpr std::size_t kChunk = 128;
+static_assert(kChunk <= kMaxBatch);
 
 // Smaller pieces of a batch overlap too much with each other to be worth a thread.
-const std::size_t kLeastShare = tune("SHARE", 32);
+constexpr std::size_t kLeastShare = 32;
 
 // Threads start only once a job has computed this many squares, some two milliseconds' worth.
 constexpr std::uint64_t kWorthThreads = 16384;
@@ -72,7 +68,8 @@ Memo::Tag Recursion::tag_of(const Batch& batch) const {
 void Recursion::solve(Worker& worker, Batch batch) {
   if (batch.level <= step_->full_speed_level()) batch.pace = Pace::kFullSpeed;
   Worker::Frame frame(worker);
-  const Misses misses(worker, frame, *memo_, tag_of(batch), crew_->forked(), batch.squares, batch.results);
+  const Misses misses(worker, frame, *memo_, tag_of(batch), crew_->forked(), batch.squares,
+                      batch.results);
   const auto unknown = misses.distinct();
   if (unknown.empty()) return;
   Id* results = frame.ids(unknown.size());
@@ -170,7 +167,8 @@ void Recursion::first_stage(Worker& worker, Worker::Frame& frame, const Batch& b
   std::size_t unlinked_count = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const auto children = batch.squares[i].children();
-    const auto nine = nine_windows(cells[children[0]].value, cells[children[1]].value, cells[children[2]].value, cells[children[3]].value);
+    const auto nine = nine_windows(cells[children[0]].value, cells[children[1]].value,
+                                   cells[children[2]].value, cells[children[3]].value);
     parts[5 * i] = nine[1];
     parts[5 * i + 1] = nine[3];
     parts[5 * i + 2] = nine[4];

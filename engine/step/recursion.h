@@ -73,7 +73,9 @@ class Recursion {
     std::uint64_t squares = 0;
     std::uint64_t base_cases = 0;
 
-    Work operator-(const Work& earlier) const { return {squares - earlier.squares, base_cases - earlier.base_cases}; }
+    Work operator-(const Work& earlier) const {
+      return {squares - earlier.squares, base_cases - earlier.base_cases};
+    }
   };
   [[nodiscard]] Work work() const;
 

@@ -30,7 +30,8 @@ BigInt Shortcut::skip(Tree& tree, std::uint64_t work, const BigInt& done, const 
   if (over_ || work_ < kLeastWork || doublings <= 0) return 0;
   try {
     if (!travels(tree, done)) return 0;
-    credit_ += static_cast<double>(work) * std::min(doublings / kDoublingsForEqualShare, kLargestShare);
+    credit_ +=
+        static_cast<double>(work) * std::min(doublings / kDoublingsForEqualShare, kLargestShare);
     const auto period = search(tree);
     if (!period) return 0;
     search_.reset();
@@ -39,7 +40,8 @@ BigInt Shortcut::skip(Tree& tree, std::uint64_t work, const BigInt& done, const 
     if (!move) return 0;
     over_ = true;
     const BigInt periods = left / *period;
-    tree = Tree(tree.store(), tree.root(), tree.level(), tree.x() + move->dx * periods, tree.y() + move->dy * periods);
+    tree = Tree(tree.store(), tree.root(), tree.level(), tree.x() + move->dx * periods,
+                tree.y() + move->dy * periods);
     return periods * *period;
   } catch (const Error& error) {
     if (error.failure() != Failure::kMemory) throw;
@@ -63,7 +65,8 @@ bool Shortcut::travels(const Tree& tree, const BigInt& done) {
   const auto before = std::exchange(box_, bounding_box(tree));
   if (!before || !box_) return false;
   const auto moved = [](const BigInt& near, const BigInt& growth) {
-    return std::min(near, near + growth) > kLeastMove || std::max(near, near + growth) < -kLeastMove;
+    return std::min(near, near + growth) > kLeastMove ||
+           std::max(near, near + growth) < -kLeastMove;
   };
   const BigInt wider = box_->width - before->width;
   const BigInt taller = box_->height - before->height;

@@ -8,8 +8,8 @@
 
 namespace hashlife {
 
-// A pattern that repeats is solved for all time. The memo soon learns one that stays in place, but a
-// large spaceship meets the grid at ever new offsets. So while a pattern travels without growing,
+// A pattern that repeats is solved for all time. The memo soon learns one that stays in place, but
+// a large spaceship meets the grid at ever new offsets. So while a pattern travels without growing,
 // this spends work on finding its period: the more, the farther off the goal is.
 class Shortcut {
  public:

@@ -26,7 +26,8 @@ constexpr std::size_t kLeastShare = 64;
 std::pair<std::int64_t, std::int64_t> towards(const std::pair<std::int64_t, std::int64_t>& position,
                                               std::size_t side, std::size_t neighbour) {
   const std::int64_t sign = side == 0 ? 1 : -1;
-  return {position.first + (neighbour / 2 != 0 ? sign : 0), position.second + (neighbour % 2 != 0 ? sign : 0)};
+  return {position.first + (neighbour / 2 != 0 ? sign : 0),
+          position.second + (neighbour % 2 != 0 ? sign : 0)};
 }
 
 bool is_empty(const Tile& tile) {
@@ -89,9 +90,11 @@ void TileField::paint(const Leaf& leaf, std::int64_t x, std::int64_t y) {
     for (std::int64_t column = x / kWidth; column * kWidth < x + kLeafSide; ++column) {
       Tile& tile = site(site_at({row, column})).tiles[0];
       const std::int64_t shift = x - column * kWidth;
-      for (auto at = std::max(y, row * kHeight); at < std::min(y + kLeafSide, (row + 1) * kHeight); ++at) {
+      for (auto at = std::max(y, row * kHeight); at < std::min(y + kLeafSide, (row + 1) * kHeight);
+           ++at) {
         const std::uint64_t cells = leaf.rows[at - y];
-        tile.rows[at - row * kHeight] |= (shift < 0 ? cells >> -shift : cells << shift) & ((1ULL << kWidth) - 1);
+        tile.rows[at - row * kHeight] |=
+            (shift < 0 ? cells >> -shift : cells << shift) & ((1ULL << kWidth) - 1);
       }
     }
   }
@@ -126,7 +129,8 @@ void TileField::pass(const Kernel& kernel, Crew& crew, std::size_t side, Activit
     pass_range(kernel, side, 0, count_, outcome);
   }
   for (Index index = 1; outcome.spread && index < count_; ++index) {
-    if (flags(side)[index].load(kRelaxed) != 0) wake_all_around(index, side, flags(side)[index].exchange(0));
+    if (flags(side)[index].load(kRelaxed) != 0)
+      wake_all_around(index, side, flags(side)[index].exchange(0));
   }
   last_computed_ = outcome.computed;
   activity.computed += outcome.computed;
@@ -134,7 +138,8 @@ void TileField::pass(const Kernel& kernel, Crew& crew, std::size_t side, Activit
 }
 
 // Writes only this range's targets and flags, and sets flags of the opposite pass anywhere.
-void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end, Outcome& outcome) {
+void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t begin,
+                           std::size_t end, Outcome& outcome) {
   constexpr std::size_t kBatch = 32;
   std::array<Index, kBatch> indices{};
   std::array<TilePass, kBatch> passes{};
@@ -152,11 +157,13 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
     for (std::size_t i = 0; i < count; ++i) {
       Site& here = sites[indices[i]];
       for (std::size_t corner = 0; corner < 4; ++corner) {
-        passes[i].sources[corner] = &sites[here.neighbours[side][side == 0 ? corner : 3 - corner]].tiles[side];
+        passes[i].sources[corner] =
+            &sites[here.neighbours[side][side == 0 ? corner : 3 - corner]].tiles[side];
       }
       passes[i].target = &here.tiles[1 - side];
     }
-    kernel.advance_tiles(side == 0 ? Drift::kSouthEast : Drift::kNorthWest, std::span(passes).first(count));
+    kernel.advance_tiles(side == 0 ? Drift::kSouthEast : Drift::kNorthWest,
+                         std::span(passes).first(count));
     for (std::size_t i = 0; i < count; ++i) {
       const unsigned changes = passes[i].changes;
       unsigned unheard = 0;
@@ -169,7 +176,8 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
       }
       due[indices[i]].store(static_cast<std::uint8_t>(unheard), kRelaxed);
       if (unheard != 0) outcome.spread.store(true, kRelaxed);
-      if (indices[i] % kSampleOneIn == 0 && changes != 0 && is_novel(*passes[i].target)) novel += kSampleOneIn;
+      if (indices[i] % kSampleOneIn == 0 && changes != 0 && is_novel(*passes[i].target))
+        novel += kSampleOneIn;
     }
     computed += count;
     if (computed % 4096 == 0) store_->control().check();
@@ -184,7 +192,8 @@ bool TileField::is_novel(const Tile& tile) {
   for (const std::uint64_t row : tile.rows) columns |= row;
   std::uint64_t hash = 0;
   for (const std::uint64_t row : tile.rows) {
-    const std::uint64_t mixed = std::rotl(hash, 23) + (row >> std::countr_zero(columns)) * 0x9e3779b97f4a7c15;
+    const std::uint64_t mixed =
+        std::rotl(hash, 23) + (row >> std::countr_zero(columns)) * 0x9e3779b97f4a7c15;
     hash = row != 0 ? mixed : hash;
   }
   hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
@@ -202,9 +211,11 @@ void TileField::drop_empty_sites() {
   order.reserve(count_);
   for (Index index = 0; index < count_; ++index) order.push_back(index);
   const auto unused = std::partition(order.begin() + 1, order.end(), [&](Index index) {
-    return flags(0)[index] != 0 || flags(1)[index] != 0 || !std::ranges::all_of(site(index).tiles, is_empty);
+    return flags(0)[index] != 0 || flags(1)[index] != 0 ||
+           !std::ranges::all_of(site(index).tiles, is_empty);
   });
-  std::ranges::sort(order.begin() + 1, unused, {}, [&](Index index) { return site(index).position; });
+  std::ranges::sort(order.begin() + 1, unused, {},
+                    [&](Index index) { return site(index).position; });
   // Follows each cycle of the permutation.
   for (Index start = 1; start < count_; ++start) {
     Index at = start;
@@ -236,12 +247,14 @@ Tree TileField::tree() const {
   for (auto first = filled.begin(); first != filled.end(); ++row) {
     builder.end_rows(((*first)->position.first - row) * kHeight);
     row = (*first)->position.first;
-    const auto last = std::find_if(first, filled.end(), [&](const Site* here) { return here->position.first != row; });
+    const auto last = std::find_if(first, filled.end(),
+                                   [&](const Site* here) { return here->position.first != row; });
     for (std::size_t y = 0; y < Tile::kHeight; ++y) {
       std::int64_t column = left;
       for (const Site* here : std::span(first, last)) {
         if (here->tiles[0].rows[y] == 0) continue;
-        if (here->position.second != column) builder.add_run(false, (here->position.second - column) * kWidth);
+        if (here->position.second != column)
+          builder.add_run(false, (here->position.second - column) * kWidth);
         builder.add_cells(here->tiles[0].rows[y], Tile::kWidth);
         column = here->position.second + 1;
       }

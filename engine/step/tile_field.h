@@ -66,7 +66,8 @@ class TileField {
   void paint(const Leaf& leaf, std::int64_t x, std::int64_t y);
   void wake_all_around(Index index, std::size_t side, unsigned changes);
   void pass(const Kernel& kernel, Crew& crew, std::size_t side, Activity& activity);
-  void pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end, Outcome& outcome);
+  void pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end,
+                  Outcome& outcome);
   bool is_novel(const Tile& tile);
   void drop_empty_sites();
 

@@ -110,7 +110,8 @@ class Census::Totals {
     quad_places_.resize(store_->table<Quad>().capacity() * sizeof(Place));
     leaf_places_.resize(store_->table<Leaf>().capacity() * sizeof(Place));
     if (count_ == 0) add(kEmpty, {});
-    if (place(tree.root()) == kUnknown) add_all(Vector<Id>(1, tree.root(), store_->budget()), tree.level());
+    if (place(tree.root()) == kUnknown)
+      add_all(Vector<Id>(1, tree.root(), store_->budget()), tree.level());
     std::move(if_cut_short).Cancel();
     return total(tree.root());
   }
@@ -144,14 +145,17 @@ class Census::Totals {
   void add(Id id, Total total) {
     heartbeat_.beat();
     populations_.add(total.population.heap_bytes());
-    if ((count_ + 1) * sizeof(Total) > totals_.size()) totals_.resize((count_ + count_ / 4 + 1024) * sizeof(Total));
+    if ((count_ + 1) * sizeof(Total) > totals_.size())
+      totals_.resize((count_ + count_ / 4 + 1024) * sizeof(Total));
     std::construct_at(totals_.as<Total>() + count_, std::move(total));
     place(id) = static_cast<Place>(++count_);
   }
 
   // A level at a time, so that the loads of many squares overlap.
   void add_all(const Vector<Id>& ids, int level) {
-    const auto ahead = [&](std::size_t i, std::size_t steps) { return ids[std::min(i + steps * kLookAhead, ids.size() - 1)]; };
+    const auto ahead = [&](std::size_t i, std::size_t steps) {
+      return ids[std::min(i + steps * kLookAhead, ids.size() - 1)];
+    };
     if (level == kLeafLevel) {
       for (std::size_t i = 0; i < ids.size(); ++i) {
         __builtin_prefetch(&store_->leaf(ahead(i, 1)));
@@ -213,9 +217,7 @@ Census::Census(Store& store) : Holder(store), totals_(std::make_unique<Totals>(s
 
 Census::~Census() = default;
 
-BigInt Census::population(const Tree& tree) {
-  return totals_->of(tree).population;
-}
+BigInt Census::population(const Tree& tree) { return totals_->of(tree).population; }
 
 std::string Census::digest(const Tree& tree, const std::optional<Rect>& box) {
   Residue terms = totals_->of(tree).terms;

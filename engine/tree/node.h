@@ -66,13 +66,19 @@ inline std::array<Quad, 9> nine_windows(const Quad& nw, const Quad& ne, const Qu
                                         const Quad& se) {
   // As vectors, each is one or two shuffles.
   using Ids = Id __attribute__((vector_size(sizeof(Quad))));
-  const auto across = [](Ids west, Ids east) { return __builtin_shufflevector(west, east, 1, 4, 3, 6); };
-  const auto down = [](Ids north, Ids south) { return __builtin_shufflevector(north, south, 2, 3, 4, 5); };
-  const auto [a, b, c, d] = std::array{std::bit_cast<Ids>(nw), std::bit_cast<Ids>(ne), std::bit_cast<Ids>(sw), std::bit_cast<Ids>(se)};
+  const auto across = [](Ids west, Ids east) {
+    return __builtin_shufflevector(west, east, 1, 4, 3, 6);
+  };
+  const auto down = [](Ids north, Ids south) {
+    return __builtin_shufflevector(north, south, 2, 3, 4, 5);
+  };
+  const auto [a, b, c, d] = std::array{std::bit_cast<Ids>(nw), std::bit_cast<Ids>(ne),
+                                       std::bit_cast<Ids>(sw), std::bit_cast<Ids>(se)};
   const Ids north = across(a, b);
   const Ids south = across(c, d);
   const auto quad = [](Ids ids) { return std::bit_cast<Quad>(ids); };
-  return {nw, quad(north), ne, quad(down(a, c)), quad(down(north, south)), quad(down(b, d)), sw, quad(south), se};
+  return {nw, quad(north), ne, quad(down(a, c)), quad(down(north, south)), quad(down(b, d)),
+          sw, quad(south), se};
 }
 
 // Where the four members of a 2x2 group lie among nine, counted from the group's first.

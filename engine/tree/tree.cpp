@@ -41,7 +41,8 @@ Tree narrowed(const Tree& tree, std::span<const std::size_t> choices) {
     const auto windows = store.windows(square);
     const int all =
         occupied(windows[0]) + occupied(windows[2]) + occupied(windows[6]) + occupied(windows[8]);
-    const auto whole = std::ranges::find_if(choices, [&](std::size_t i) { return occupied(windows[i]) == all; });
+    const auto whole =
+        std::ranges::find_if(choices, [&](std::size_t i) { return occupied(windows[i]) == all; });
     if (whole == choices.end()) break;
     square = windows[*whole];
     x += BigInt(static_cast<int>(*whole % 3)) << (level - 2);
@@ -52,13 +53,16 @@ Tree narrowed(const Tree& tree, std::span<const std::size_t> choices) {
 
 using LeafVisitor = absl::FunctionRef<bool(Id, std::int64_t, std::int64_t)>;
 
-bool each_leaf(const Store& store, Id id, int level, std::int64_t x, std::int64_t y, LeafVisitor visit) {
+bool each_leaf(const Store& store, Id id, int level, std::int64_t x, std::int64_t y,
+               LeafVisitor visit) {
   if (id == kEmpty) return true;
   if (level == kLeafLevel) return visit(id, x, y);
   const Quad quad = store.quad(id);
   const std::int64_t half = std::int64_t{1} << --level;
-  return each_leaf(store, quad.nw, level, x, y, visit) && each_leaf(store, quad.ne, level, x + half, y, visit) &&
-         each_leaf(store, quad.sw, level, x, y + half, visit) && each_leaf(store, quad.se, level, x + half, y + half, visit);
+  return each_leaf(store, quad.nw, level, x, y, visit) &&
+         each_leaf(store, quad.ne, level, x + half, y, visit) &&
+         each_leaf(store, quad.sw, level, x, y + half, visit) &&
+         each_leaf(store, quad.se, level, x + half, y + half, visit);
 }
 
 constexpr std::array<std::size_t, 9> kMiddleFirst = {4, 0, 1, 2, 3, 5, 6, 7, 8};

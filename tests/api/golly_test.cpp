@@ -14,7 +14,7 @@ TEST_CASE("Soups of several rules end as bgolly's do, cell for cell and in the s
   const TempDir folder;
   const Universe universe;
   const std::vector<std::pair<std::string, int>> runs = {
-      {"B3/S23", 1000003}, {"B3/S23", 4097}, {"B36/S23", 2500},     {"B2/S", 150},
+      {"B3/S23", 1048576}, {"B3/S23", 4097}, {"B36/S23", 2500},     {"B2/S", 150},
       {"B368/S245", 9999}, {"B1/S1", 130},   {"B3678/S34678", 777}, {"B3/S012345678", 300}};
   for (const auto& [rule, generations] : runs) {
     CAPTURE(rule, generations);

@@ -86,7 +86,8 @@ class ResidentMemoryTest(ProgramTest):
         return records, int((self.folder / "peak").read_text()) / 1024
 
     def test_a_run_that_would_take_more_stays_under_the_cap(self):
-        job = (self.write("soup.rle", soup(1024)), "-g", "2000", "-o", "out.mc.gz")
+        # Steps this short are hashed; the last is long enough for dense tiles.
+        job = (self.write("soup.rle", soup(1024)), "-g", "0..960:24,2000", "-o", "out.mc.gz")
         expected, uncapped_peak = self.measure(*job)
         self.assertGreater(uncapped_peak, 24)
         for megabytes, threads in ((16, 1), (24, 8)):

@@ -26,7 +26,8 @@ TEST_CASE("BigInt shifts round down and bits are two's complement") {
   CHECK((number("-18446744073709551617") >> 1) == number("-9223372036854775809"));
   std::mt19937_64 random(1);
   for (int round = 0; round < 2000; ++round) {
-    const BigInt value = (BigInt(below(random, 7) - 3) << below(random, 200)) + below(random, 5) - 2;
+    const BigInt value =
+        (BigInt(below(random, 7) - 3) << below(random, 200)) + below(random, 5) - 2;
     const int shift = below(random, 210);
     CAPTURE(value, shift);
     const BigInt rest = value - ((value >> shift) << shift);
@@ -84,7 +85,8 @@ TEST_CASE("Container limits are the tightest along the group's path") {
 }
 
 TEST_CASE("Rules are read in any common spelling") {
-  for (const char* life : {"B3/S23", "b3s23", "S23/B3", "23/3", "B33/S32", "Life", "Conway's Life"}) {
+  for (const char* life :
+       {"B3/S23", "b3s23", "S23/B3", "23/3", "B33/S32", "Life", "Conway's Life"}) {
     CHECK(Rule::parse(life).str() == "B3/S23");
   }
   CHECK(Rule::parse("HighLife").str() == "B36/S23");

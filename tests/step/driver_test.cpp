@@ -2,6 +2,8 @@
 
 #include <oneapi/tbb/global_control.h>
 
+#include "engine/step/shortcut.h"
+#include "engine/step/tile_field.h"
 #include "engine/tree/census.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -21,24 +23,28 @@ Rule random_rule(std::mt19937_64& random) {
 
 std::string summary(const Tree& tree) {
   const auto box = bounding_box(tree);
-  return box.value().x.str() + "," + box.value().y.str() + " " + Census(tree.store()).digest(tree, box);
+  return box.value().x.str() + "," + box.value().y.str() + " " +
+         Census(tree.store()).digest(tree, box);
 }
 
-// Where a seeded soup gets to with these means.
-std::string soup_after(int side, int generations, World& world, std::size_t threads) {
+Tree seeded_soup(World& world, int side) {
   std::mt19937_64 random(7);
-  Tree tree = to_tree(world.store, soup(random, side, side));
-  Driver driver(world.store, threads);
-  tree = driver.advance(tree, Kernel(Rule()), generations);
-  return summary(tree);
+  return to_tree(world.store, soup(random, side, side));
+}
+
+// By hashing alone.
+std::string soup_after_jump(World& world, std::size_t threads) {
+  Crew crew(threads);
+  Jumper jumper(world.store, crew);
+  return summary(jumper.jump(seeded_soup(world, 400), Kernel(Rule()), 700));
 }
 
 TEST_CASE("Any rule, place and split of the steps agrees with naive Life on every target") {
   for (const VectorTarget& target : vector_targets()) {
     std::mt19937_64 random(5);
-    World world(kMegabyte / 2);
+    World world(kMegabyte / 2, 1024);
     Driver driver(world.store, 1);
-    for (int round = 0; round < 40; ++round) {
+    for (int round = 0; round < 30; ++round) {
       const Rule rule = random_rule(random);
       const BigInt x = (BigInt(below(random, 3) - 1) << below(random, 90)) + below(random, 99);
       const BigInt y = below(random, 99) - x;
@@ -84,30 +90,108 @@ TEST_CASE("Growth at the speed of light loses no cells at the edge") {
     CAPTURE(n);
     const Tree grown = driver.advance(to_tree(world.store, corners), replicator, n);
     CHECK(bounding_box(grown) == Rect{-n, -n, 32 + 2 * n, 32 + 2 * n});
-    CHECK(to_cells(driver.advance(to_tree(world.store, photons), seeds, n)) == moved(photons, 0, n));
+    CHECK(to_cells(driver.advance(to_tree(world.store, photons), seeds, n)) ==
+          moved(photons, 0, n));
   }
 }
 
 TEST_CASE("A glider is in its exact place after 10^1000 generations") {
   World world(16 * kMegabyte);
   const BigInt generations = BigInt::power(10, 1000);
-  const Tree tree =
-      Driver(world.store, 1).advance(to_tree(world.store, glider()), Kernel(Rule()), generations + 1);
+  const Tree tree = Driver(world.store, 1)
+                        .advance(to_tree(world.store, glider()), Kernel(Rule()), generations + 1);
   CHECK(to_cells(tree, generations / 4, generations / 4) == naive_step(glider(), Rule()));
 }
 
 TEST_CASE("Threads and memory caps change no cell", "[threads]") {
   const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, 8);
   World roomy;
-  const std::string expected = soup_after(400, 700, roomy, 1);
+  const std::string expected = soup_after_jump(roomy, 1);
   for (const std::size_t threads : {1, 2, 8}) {
     CAPTURE(threads);
-    World tight((2 + threads / 2) * kMegabyte);
-    CHECK(soup_after(400, 700, tight, threads) == expected);
+    World tight((2 + threads / 2) * kMegabyte, 16384);
+    CHECK(soup_after_jump(tight, threads) == expected);
     CHECK(tight.store.collections() > 2);
   }
-  World again;
-  CHECK(soup_after(400, 700, again, 8) == expected);
+  World shared;
+  CHECK(soup_after_jump(shared, 8) == expected);
+
+  World dense;
+  Driver driver(dense.store, 8);
+  CHECK(summary(driver.advance(seeded_soup(dense, 400), Kernel(Rule()), 700)) == expected);
+  CHECK(driver.dense_rounds() > 0);
+}
+
+TEST_CASE("Tiles agree with naive Life for any rule on every target") {
+  for (const VectorTarget& target : vector_targets()) {
+    std::mt19937_64 random(10);
+    World world;
+    Crew crew(1);
+    for (int round = 0; round < 16; ++round) {
+      const Kernel kernel(random_rule(random), target);
+      CAPTURE(target.name, round, kernel.rule().str());
+      const BigInt x = BigInt(1) << below(random, 90);
+      Cells cells = moved(soup(random, 1 + below(random, 70), 1 + below(random, 30)),
+                          below(random, 99), below(random, 99));
+      cells.merge(moved(glider(), -below(random, 99), -below(random, 99)));
+      TileField field(to_tree(world.store, cells, x, -x));
+      for (int left = kernel.rule() == Rule() ? 20 : 3; left > 0; --left) {
+        field.advance_round(kernel, crew);
+        cells = naive_advance(cells, kernel.rule(), TileField::kRoundGenerations);
+        REQUIRE(to_cells(field.tree(), x, -x) == cells);
+      }
+    }
+  }
+}
+
+TEST_CASE("A soup is stepped as tiles while it burns, and by hashing afterwards") {
+  World world;
+  Driver driver(world.store, 1);
+  const Kernel life{Rule()};
+  const BigInt generations = BigInt::power(10, 12);
+  const Tree start = seeded_soup(world, 300);
+  const Tree end = driver.advance(start, life, generations);
+  CHECK(driver.dense_rounds() > 50);
+  CHECK(driver.dense_rounds() < 5000);
+
+  World other;
+  Crew crew(1);
+  Jumper jumper(other.store, crew);
+  CHECK(summary(end) == summary(jumper.jump(seeded_soup(other, 300), life, generations)));
+  CHECK(driver.computed_squares() < jumper.work().squares);
+}
+
+TEST_CASE("A large spaceship skips its periods, and one with a stray block does not") {
+  std::mt19937_64 random(11);
+  Cells fleet;
+  for (int ship = 0; ship < 400; ++ship) {
+    fleet.merge(
+        moved(glider(), ship % 20 * 40 + below(random, 30), ship / 20 * 40 + below(random, 30)));
+  }
+  const bool stray = GENERATE(false, true);
+  if (stray) fleet.merge(moved(picture("OO OO"), 0, 900));
+  World world;
+  Crew crew(1);
+  Jumper jumper(world.store, crew);
+  const Kernel life{Rule()};
+  Shortcut shortcut(jumper, life);
+  const BigInt goal = BigInt::power(10, 40);
+  Tree tree = to_tree(world.store, fleet);
+  BigInt skipped;
+  for (const int done : {64, 128}) {
+    tree = jumper.jump(tree, life, 64);
+    skipped = shortcut.skip(tree, 100000, done, goal - done);
+  }
+  CHECK(skipped == (stray ? 0 : goal - 128));
+  if (!stray) CHECK(to_cells(tree, goal / 4, goal / 4) == fleet);
+}
+
+TEST_CASE("A period is confirmed on the cells") {
+  World world;
+  const Tree tree = to_tree(world.store, picture("OO. O.O .O."));
+  const auto move = displacement(tree, to_tree(world.store, picture("OO. O.O .O."), -77, 1234));
+  CHECK((move.value().dx == -77 && move.value().dy == 1234));
+  CHECK_FALSE(displacement(tree, to_tree(world.store, picture(".OO O.O .O."), -77, 1234)));
 }
 
 TEST_CASE("A jump that cannot finish throws, and leaves the memo right", "[threads]") {

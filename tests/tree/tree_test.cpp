@@ -24,7 +24,8 @@ std::string naive_digest(const Cells& cells, const Cell& corner) {
   }
   sum -= sum / prime * prime;
   std::string digits;
-  for (int shift = 124; shift >= 0; shift -= 4) digits += "0123456789abcdef"[(sum >> shift).low_bits(4)];
+  for (int shift = 124; shift >= 0; shift -= 4)
+    digits += "0123456789abcdef"[(sum >> shift).low_bits(4)];
   return digits;
 }
 
@@ -98,7 +99,8 @@ TEST_CASE("A store that is full says so, and stays usable") {
   const Tree kept = to_tree(world.store, cells);
   const auto error = error_of([&] {
     for (Pins pins(world.store);;) {
-      pins.add(world.store.intern(std::bit_cast<Leaf>(std::array{random(), random(), random(), random()})));
+      pins.add(world.store.intern(
+          std::bit_cast<Leaf>(std::array{random(), random(), random(), random()})));
     }
   });
   CHECK(error.value().failure() == Failure::kMemory);
