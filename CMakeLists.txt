@@ -11,6 +11,10 @@ endif()
 option(HASHLIFE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 add_compile_options(-Wall -Wextra -Wshadow)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It takes the included source files for headers.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 # Each shared library that is loaded in vain slows the start of a small job.
 add_link_options(LINKER:--as-needed)
 

@@ -7,6 +7,8 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(hashlife_engine STATIC ${sources})
+# Highway has this file include itself.
+set_source_files_properties(rules/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(hashlife::engine ALIAS hashlife_engine)
 target_include_directories(hashlife_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})

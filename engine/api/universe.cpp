@@ -39,16 +39,9 @@ struct Universe::Engine {
         census(store),
         driver(store, threads_for(settings, budget)) {}
 
-  // For actions that can start over: they may have failed only for what earlier ones left behind.
   template <typename Action>
   auto with_second_try(Action action) {
-    try {
-      return guarded(action);
-    } catch (const Error& error) {
-      if (error.failure() != Failure::kMemory) throw;
-    }
-    store.shrink();
-    return guarded(action);
+    return guarded([&] { return store.with_second_try(action); });
   }
 
   Control never_stops;

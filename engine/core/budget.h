@@ -46,7 +46,7 @@ class Charge {
   explicit Charge(Budget& budget) : budget_(&budget) {}
   Charge(const Charge&) = delete;
   Charge& operator=(const Charge&) = delete;
-  ~Charge() { set(0); }
+  ~Charge() { budget_->refund(bytes_); }
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   void add(std::size_t bytes) { set(bytes_ + bytes); }
@@ -76,14 +76,16 @@ class Allocator {
 
   T* allocate(std::size_t count) {
     static_assert(alignof(T) <= alignof(std::max_align_t));
-    return static_cast<T*>(budget_->allocate(count * sizeof(T)));
+    return static_cast<T*>(budget_->allocate(count * kSize));
   }
-  void deallocate(T* block, std::size_t count) { budget_->deallocate(block, count * sizeof(T)); }
+  void deallocate(T* block, std::size_t count) { budget_->deallocate(block, count * kSize); }
 
   [[nodiscard]] Budget& budget() const { return *budget_; }
   friend bool operator==(const Allocator&, const Allocator&) = default;
 
  private:
+  static constexpr std::size_t kSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+
   Budget* budget_;
 };
 

@@ -19,9 +19,14 @@ class Control {
   // Set it before the work starts.
   void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
 
+  [[nodiscard]] bool stopped() const {
+    return cancelled_ || (deadline_ && Clock::now() >= *deadline_);
+  }
+
   void check() const {
-    if (cancelled_.load(std::memory_order_relaxed)) throw Error(Failure::kCancelled, "interrupted");
-    if (deadline_ && Clock::now() >= *deadline_) throw Error(Failure::kTimeout, "out of time");
+    if (!stopped()) return;
+    throw cancelled_ ? Error(Failure::kCancelled, "interrupted")
+                     : Error(Failure::kTimeout, "out of time");
   }
 
  private:

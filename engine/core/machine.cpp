@@ -63,8 +63,8 @@ ContainerLimits container_limits(const fs::path& root) {
 
 std::size_t usable_memory() {
   auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  // Each table reserves address space for the whole budget, though only one can fill it.
-  constexpr std::size_t kReservations = 8;
+  // Each table reserves address space for all that it could grow to, though only one can.
+  constexpr std::size_t kReservations = 12;
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min(bytes, limit.rlim_cur / kReservations);
   if (getrlimit(RLIMIT_DATA, &limit) == 0) bytes = std::min(bytes, limit.rlim_cur);

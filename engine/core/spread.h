@@ -2,9 +2,12 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <atomic>
 #include <cstddef>
 
 namespace hashlife {
+
+inline constexpr auto kRelaxed = std::memory_order_relaxed;
 
 // Does the items from `begin` up to `end`.
 using RangeTask = absl::FunctionRef<void(std::size_t begin, std::size_t end)>;

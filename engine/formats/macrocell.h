@@ -9,9 +9,9 @@
 namespace hashlife {
 
 // The format's own leaf, 8 by 8 cells: bit x of byte y is the cell in column x of row y.
-using Tile = std::uint64_t;
-inline constexpr int kTileLevel = 3;
-inline constexpr unsigned kTileSide = 8;
+using Patch = std::uint64_t;
+inline constexpr int kPatchLevel = 3;
+inline constexpr unsigned kPatchSide = 8;
 
 // Where the format puts a root: its south-east quarter starts at (0, 1).
 inline Rect macrocell_square(int level) {

@@ -42,12 +42,12 @@ bool take_number(std::string_view& text, std::uint64_t& number) {
   return true;
 }
 
-Leaf leaf_of(const std::array<Tile, 4>& tiles) {
-  const auto rows = std::bit_cast<std::array<std::array<std::uint8_t, kTileSide>, 4>>(tiles);
+Leaf leaf_of(const std::array<Patch, 4>& patches) {
+  const auto rows = std::bit_cast<std::array<std::array<std::uint8_t, kPatchSide>, 4>>(patches);
   Leaf leaf{};
-  for (std::size_t y = 0; y < kTileSide; ++y) {
-    leaf.rows[y] = static_cast<std::uint16_t>(rows[0][y] | rows[1][y] << kTileSide);
-    leaf.rows[y + kTileSide] = static_cast<std::uint16_t>(rows[2][y] | rows[3][y] << kTileSide);
+  for (std::size_t y = 0; y < kPatchSide; ++y) {
+    leaf.rows[y] = static_cast<std::uint16_t>(rows[0][y] | rows[1][y] << kPatchSide);
+    leaf.rows[y + kPatchSide] = static_cast<std::uint16_t>(rows[2][y] | rows[3][y] << kPatchSide);
   }
   return leaf;
 }
@@ -57,7 +57,7 @@ Leaf leaf_of(const std::array<Tile, 4>& tiles) {
 class Nodes : public Holder {
  public:
   struct Node {
-    Id id = kEmpty;  // Up to kTileLevel, an index into tiles_.
+    Id id = kEmpty;  // Up to kPatchLevel, an index into patches_.
     std::uint16_t level = 0;
     bool used = false;
   };
@@ -65,22 +65,22 @@ class Nodes : public Holder {
   explicit Nodes(Store& store)
       : Holder(store),
         nodes_(1, Node{}, store.budget()),
-        tiles_(1, Tile{}, store.budget()),
+        patches_(1, Patch{}, store.budget()),
         queues_(kQueues, Vector<Waiting>(store.budget()), store.budget()) {}
 
   [[nodiscard]] std::size_t last() const { return nodes_.size() - 1; }
   Node& operator[](std::size_t number) { return nodes_[number]; }
 
-  void add_tile(int level, Tile tile) {
-    add_node(level, static_cast<Id>(tiles_.size()));
-    tiles_.push_back(tile);
+  void add_patch(int level, Patch patch) {
+    add_node(level, static_cast<Id>(patches_.size()));
+    patches_.push_back(patch);
   }
 
   void add_parent(int level, const Children& children) {
-    if (level <= kTileLevel) {
-      const auto [nw, ne, sw, se] = tiles_of(children);
+    if (level <= kPatchLevel) {
+      const auto [nw, ne, sw, se] = patches_of(children);
       const unsigned half = 1U << (level - 1);
-      add_tile(level, nw | ne << half | (sw | se << half) << (half * kTileSide));
+      add_patch(level, nw | ne << half | (sw | se << half) << (half * kPatchSide));
       return;
     }
     add_node(level, kEmpty);
@@ -99,7 +99,7 @@ class Nodes : public Holder {
     intern_waiting();
     const Node root = nodes_.back();
     Id id = root.id;
-    if (root.level < kLeafLevel) id = store().intern(leaf_of({tiles_[id]}));
+    if (root.level < kLeafLevel) id = store().intern(leaf_of({patches_[id]}));
     if (root.level <= kLeafLevel) id = store().intern(Quad{id, kEmpty, kEmpty, kEmpty});
     const Rect square = macrocell_square(root.level);
     return trimmed(
@@ -132,9 +132,9 @@ class Nodes : public Holder {
     return {nodes_[nw].id, nodes_[ne].id, nodes_[sw].id, nodes_[se].id};
   }
 
-  [[nodiscard]] std::array<Tile, 4> tiles_of(const Children& children) const {
+  [[nodiscard]] std::array<Patch, 4> patches_of(const Children& children) const {
     const Quad at = ids_of(children);
-    return {tiles_[at.nw], tiles_[at.ne], tiles_[at.sw], tiles_[at.se]};
+    return {patches_[at.nw], patches_[at.ne], patches_[at.sw], patches_[at.se]};
   }
 
   template <typename Square>
@@ -145,7 +145,7 @@ class Nodes : public Holder {
       const std::size_t count = std::min(batch_size, queue.size() - first);
       for (std::size_t i = 0; i < count; ++i) {
         if constexpr (std::is_same_v<Square, Leaf>) {
-          squares[i] = leaf_of(tiles_of(queue[first + i].children));
+          squares[i] = leaf_of(patches_of(queue[first + i].children));
         } else {
           squares[i] = ids_of(queue[first + i].children);
         }
@@ -165,7 +165,7 @@ class Nodes : public Holder {
   }
 
   Vector<Node> nodes_;
-  Vector<Tile> tiles_;
+  Vector<Patch> patches_;
   Vector<Vector<Waiting>> queues_;
   std::size_t waiting_ = 0;
 };
@@ -185,7 +185,7 @@ class MacrocellReader {
       if (is_digit(line.front())) {
         end_node(line, read_parent(line));
       } else if (line.front() == '.' || line.front() == '*' || line.front() == '$') {
-        end_node(line, read_tile(line));
+        end_node(line, read_patch(line));
       } else if (line.front() == '#') {
         read_remark(line);
       } else if (fence_size(line) != 0) {
@@ -225,8 +225,8 @@ class MacrocellReader {
   }
 
   // This and read_parent() return the rest of the line.
-  std::string_view read_tile(std::string_view rest) {
-    Tile tile = 0;
+  std::string_view read_patch(std::string_view rest) {
+    Patch patch = 0;
     unsigned x = 0;
     unsigned y = 0;
     for (; !rest.empty(); rest.remove_prefix(1)) {
@@ -235,14 +235,14 @@ class MacrocellReader {
         x = 0;
         ++y;
       } else if (c == '.' || c == '*') {
-        if (x >= kTileSide) input_.fail("a leaf has a row wider than 8 cells");
-        if (y >= kTileSide) input_.fail("a leaf has more than 8 rows");
-        tile |= Tile{c == '*' ? 1U : 0U} << (y * kTileSide + x++);
+        if (x >= kPatchSide) input_.fail("a leaf has a row wider than 8 cells");
+        if (y >= kPatchSide) input_.fail("a leaf has more than 8 rows");
+        patch |= Patch{c == '*' ? 1U : 0U} << (y * kPatchSide + x++);
       } else {
         break;
       }
     }
-    nodes_.add_tile(kTileLevel, tile);
+    nodes_.add_patch(kPatchLevel, patch);
     return rest;
   }
 
@@ -260,7 +260,7 @@ class MacrocellReader {
       const std::uint64_t highest = *std::ranges::max_element(quarters);
       if (highest > 1) reading_.refuse_state(highest);
       const std::uint64_t south = quarters[2] | quarters[3] << 1;
-      nodes_.add_tile(level, quarters[0] | quarters[1] << 1 | south << kTileSide);
+      nodes_.add_patch(level, quarters[0] | quarters[1] << 1 | south << kPatchSide);
       return rest;
     }
     // Node 0 fits every level, which spares each child a branch.

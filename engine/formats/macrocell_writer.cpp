@@ -13,13 +13,13 @@ namespace {
 
 using Number = std::uint32_t;  // Of a node, in the order of the file.
 
-Tile tile_of(const Leaf& leaf, std::size_t quarter) {
-  Tile tile = 0;
-  for (std::size_t y = 0; y < kTileSide; ++y) {
-    const Tile row = leaf.rows[quarter / 2 * kTileSide + y];
-    tile |= (row >> (quarter % 2 * kTileSide) & 0xff) << (y * kTileSide);
+Patch patch_of(const Leaf& leaf, std::size_t quarter) {
+  Patch patch = 0;
+  for (std::size_t y = 0; y < kPatchSide; ++y) {
+    const Patch row = leaf.rows[quarter / 2 * kPatchSide + y];
+    patch |= (row >> (quarter % 2 * kPatchSide) & 0xff) << (y * kPatchSide);
   }
-  return tile;
+  return patch;
 }
 
 class NodeWriter {
@@ -28,7 +28,7 @@ class NodeWriter {
       : store_(store),
         output_(output),
         squares_(Allocator<Id>(store.budget())),
-        tiles_(Allocator<Id>(store.budget())) {}
+        patches_(Allocator<Id>(store.budget())) {}
 
   // Writes a square after all within it, unless it has been written. Returns its number.
   Number write(Id id, int level) {
@@ -36,7 +36,7 @@ class NodeWriter {
     if (const auto known = squares_.find(id); known != squares_.end()) return known->second;
     std::array<Number, 4> children{};
     if (level == kLeafLevel) {
-      children = write_tiles(store_.leaf(id));
+      children = write_patches(store_.leaf(id));
     } else {
       const std::array<Id, 4> quarters = store_.quad(id).children();
       for (const Id quarter : quarters) prefetch(quarter, level - 1);
@@ -56,24 +56,24 @@ class NodeWriter {
   }
 
   // Not inlined, like write_parent(), to keep the recursion's frames small.
-  [[gnu::noinline]] std::array<Number, 4> write_tiles(const Leaf& leaf) {
+  [[gnu::noinline]] std::array<Number, 4> write_patches(const Leaf& leaf) {
     std::array<Number, 4> numbers{};
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-      const Tile tile = tile_of(leaf, i);
-      if (tile == 0) continue;
-      Number& number = tiles_[tile];
-      if (number == 0) number = write_tile(tile);
+      const Patch patch = patch_of(leaf, i);
+      if (patch == 0) continue;
+      Number& number = patches_[patch];
+      if (number == 0) number = write_patch(patch);
       numbers[i] = number;
     }
     return numbers;
   }
 
-  Number write_tile(Tile tile) {
+  Number write_patch(Patch patch) {
     char* next = output_.space();
-    for (; tile != 0; tile >>= kTileSide) {
+    for (; patch != 0; patch >>= kPatchSide) {
       // A whole row, of which the dead cells at the end are then written over.
-      for (unsigned x = 0; x < kTileSide; ++x) next[x] = ".*"[tile >> x & 1];
-      next += std::bit_width(tile & 0xff);
+      for (unsigned x = 0; x < kPatchSide; ++x) next[x] = ".*"[patch >> x & 1];
+      next += std::bit_width(patch & 0xff);
       *next++ = '$';
     }
     return end_node(next);
@@ -100,7 +100,7 @@ class NodeWriter {
   Store& store_;
   Output& output_;
   HashMap<Id, Number> squares_;
-  HashMap<Tile, Number> tiles_;
+  HashMap<Patch, Number> patches_;
   Number written_ = 0;
 };
 

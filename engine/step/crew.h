@@ -33,7 +33,7 @@ class Crew {
 
   // A point at which this thread may be paused, or made to throw what another has thrown.
   void poll(Seat seat) {
-    if (signals_.load(std::memory_order_relaxed) != 0) heed_signals(seat);
+    if (signals_.load(kRelaxed) != 0) heed_signals(seat);
   }
 
   // Does `work` while no other thread is working. Those that wait help with what it spreads.

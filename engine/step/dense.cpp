@@ -14,7 +14,7 @@ namespace {
 constexpr double kTileCost = 0.7;      // One pass of one tile.
 constexpr double kIdleCost = 0.01;     // Passing over a site that is not due, twice.
 constexpr double kRoundCost = 2;       // A round with nothing to do.
-constexpr double kNovelTileCost = 4;   // What hashing would spend on a novel tile's pass.
+constexpr double kNovelCost = 1.2;     // What hashing would spend on a novel window.
 constexpr double kConversionCost = 8;  // A site's way from the tree and back.
 constexpr double kWarmUpCost = 30;     // What hashing spends on a site before the memo knows it.
 constexpr double kSetUpCost = 1000;
@@ -24,8 +24,9 @@ constexpr int kLeastGenerations = 4 * TileField::kRoundGenerations;
 constexpr std::int64_t kRoundsToSmooth = 32;
 constexpr std::int64_t kEndless = std::numeric_limits<std::int64_t>::max();
 
-// Tiles may spend this, a few seconds, before hashing gets a turn whatever the signs say.
-constexpr double kLeastTurn = 1e7;
+// Tiles may spend this many conversions, more than a soup takes to burn out, before hashing gets a
+// turn whatever the signs say.
+constexpr double kFirstTurn = 128;
 
 double approximately(const BigInt& number) {
   return static_cast<double>(number.to_int64().value_or(kEndless));
@@ -72,12 +73,15 @@ std::optional<DenseStepping::Stretch> DenseStepping::advance(const Tree& tree, c
   if (start.level() > TileField::kHighestLevel) return std::nullopt;
   if (!winning && !looks_promising(start, approximately(limit))) return std::nullopt;
   signs_.chaos = 0;
+  // In a series, each stretch leaves a whole dead tree behind, and the memo has nothing to lose.
+  if (winning) tree.store().shrink();
+  const std::int64_t rounds = (limit / TileField::kRoundGenerations).to_int64().value_or(kEndless);
   try {
-    return run(start, kernel, (limit / TileField::kRoundGenerations).to_int64().value_or(kEndless));
+    return tree.store().with_second_try([&] { return run(start, kernel, rounds); });
   } catch (const Error& error) {
     if (error.failure() != Failure::kMemory) throw;
     // The tree may fit where tiles do not.
-    signs_.debt = std::max(signs_.spent, kLeastTurn);
+    signs_.debt = 4 * (signs_.spent + kSetUpCost);
     return std::nullopt;
   }
 }
@@ -87,7 +91,7 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
   TileField field(tree);
   const auto sites = [&] { return static_cast<double>(field.places()); };
   const double conversion = kSetUpCost + sites() * kConversionCost;
-  const double turn = std::max({signs_.spent_at_turn, kLeastTurn, 64 * conversion});
+  const double turn = std::max(signs_.spent_at_turn, kFirstTurn * conversion);
   signs_.spent += conversion;
   double saved = -conversion;
   double saving_rate = 0;  // For a round, smoothed: a sample of the tiles is noisy.
@@ -96,7 +100,7 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
     const TileField::Activity activity = field.advance_round(kernel, *crew_);
     const double cost =
         static_cast<double>(activity.computed) * kTileCost + sites() * kIdleCost + kRoundCost;
-    const double saving = static_cast<double>(activity.novel) * kNovelTileCost - cost;
+    const double saving = static_cast<double>(activity.novel) * kNovelCost - cost;
     ++rounds;
     ++rounds_;
     signs_.spent += cost;
@@ -112,10 +116,9 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
     // A long period looks like chaos here, so hashing gets a turn each time the cost has doubled.
     const double this_turn = signs_.spent - signs_.spent_at_turn;
     const bool turn_over = this_turn > turn && (cost * rounds_left > 4 * this_turn || rounds == 1);
-    const bool crowded = field.bytes() > tree.store().budget().available();
-    if (lost_trial || calm || turn_over || crowded) {
+    if (lost_trial || calm || turn_over) {
       go_on = false;
-      signs_.debt = 16 * conversion + (turn_over || crowded ? this_turn / 4 : 0);
+      signs_.debt = 16 * conversion + (turn_over ? this_turn / 4 : 0);
       signs_.spent_at_turn = signs_.spent;
     }
     signs_.winning = go_on && saved > 0;

@@ -25,7 +25,6 @@ class DenseStepping {
   std::optional<Stretch> advance(const Tree& tree, const Kernel& kernel, const BigInt& limit);
 
   void note_jump(const Recursion::Work& work, const BigInt& generations);
-  // What was learnt about the last pattern does not hold for the next.
   void note_new_pattern() { signs_ = {}; }
 
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+
+#include "engine/step/cadence.h"
 #include "engine/step/dense.h"
 #include "engine/step/jumper.h"
+#include "engine/step/shortcut.h"
 #include "engine/tree/tree.h"
 
 namespace hashlife {
@@ -20,10 +24,19 @@ class Driver {
   [[nodiscard]] std::uint64_t dense_rounds() const { return dense_.rounds(); }
 
  private:
+  void take_up(const Tree& tree, const Kernel& kernel);
+  BigInt jump(Tree& tree, const Kernel& kernel, const BigInt& left);
+
   Crew crew_;
   Jumper jumper_;
   DenseStepping dense_;
-  Id last_root_ = kEmpty;  // Only a hint that a series goes on; it may be dead.
+
+  // What is known of the pattern that the last call returned, which a series passes in again.
+  Tree last_tree_;
+  std::optional<Rule> last_rule_;
+  Cadence cadence_;
+  std::optional<Shortcut> shortcut_;
+  int setbacks_ = 0;
 };
 
 }  // namespace hashlife

@@ -12,8 +12,6 @@ using usage::kWays;
 
 constexpr std::size_t kMaxBuckets = std::size_t{1} << 32;
 
-constexpr auto kRelaxed = std::memory_order_relaxed;
-
 struct Entry {
   Memo::Key key;
   Id result;
@@ -94,7 +92,7 @@ void Memo::set_buckets(std::size_t count) {
 // A small memo grows as it fills. A large one grows once evictions have wasted about the work that
 // growing costs, so a pattern that never comes back to its old squares stays small.
 bool Memo::should_grow() const {
-  constexpr std::size_t kSmall = std::size_t{1} << 16;
+  constexpr std::size_t kSmall = std::size_t{1} << 18;
   constexpr std::size_t kBucketsPerRepeat = 8;
   if (buckets_ < kSmall) return insertions_ >= buckets_;
   // One key that thrashes in the sample can make the estimate exceed the insertions.
@@ -176,8 +174,9 @@ void Memo::forget_tags(Tag first) {
 
 void Memo::keep_useful(Marker& marker) const {
   for (unsigned rank = usage::kTopRank; rank != usage::kFree; --rank) {
-    for (const Bucket& bucket : std::span(region_.as<Bucket>(), buckets_)) {
-      if (!marker.has_room()) return;
+    for (std::size_t index = 0; index < buckets_; ++index) {
+      if (!marker.has_room() || (index % kMinBuckets == 0 && store().control().stopped())) return;
+      const Bucket& bucket = region_.as<Bucket>()[index];
       for (unsigned way = 0; way < kWays; ++way) {
         const Entry entry = read(bucket, way);
         if (entry.rank != rank) continue;

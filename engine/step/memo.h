@@ -171,7 +171,7 @@ class Memo::View {
   static bool find(Bucket& bucket, const Key& key, Id& result) {
     const unsigned version = kShared ? bucket.version.load(std::memory_order_acquire) : 0;
     const auto either = [&](std::size_t way, std::size_t otherwise) {
-      const bool same = bucket.hashes[way].load(std::memory_order_relaxed) == key.hash;
+      const bool same = bucket.hashes[way].load(kRelaxed) == key.hash;
       way = __builtin_expect_with_probability(same, true, 0.5) ? way : otherwise;
       asm("" : "+r"(way));  // Or the compiler would copy the rest of the function into branches.
       return way;
@@ -180,12 +180,12 @@ class Memo::View {
     std::uint64_t difference = (bucket.hashes[way].load(std::memory_order_acquire) ^ key.hash) |
                                (bucket.norths[way].load(std::memory_order_acquire) ^ key.north);
     result = bucket.results[way].load(std::memory_order_acquire);
-    if (kShared) difference |= bucket.version.load(std::memory_order_relaxed) ^ (version & ~1U);
+    if (kShared) difference |= bucket.version.load(kRelaxed) ^ (version & ~1U);
     if (kCountHit) {
-      const std::uint8_t before = bucket.usage.load(std::memory_order_relaxed);
+      const std::uint8_t before = bucket.usage.load(kRelaxed);
       const std::uint8_t after = usage::kAfterHit[before][difference == 0 ? way : usage::kWays];
       // A needless write would take the line from other cores.
-      if (!kShared || after != before) bucket.usage.store(after, std::memory_order_relaxed);
+      if (!kShared || after != before) bucket.usage.store(after, kRelaxed);
     }
     return difference == 0;
   }
@@ -198,24 +198,23 @@ class Memo::View {
     const std::uint64_t mixed = (std::rotl(key.hash, 32) + tag_) * kNorthFactor;
     const auto fingerprint = static_cast<std::uint16_t>(mixed >> 32 | 1);
     std::atomic<std::uint16_t>& slot = sample_[mixed >> (64 - kSampleLog2)];
-    if (slot.load(std::memory_order_relaxed) == fingerprint) {
+    if (slot.load(kRelaxed) == fingerprint) {
       tally.repeats += bytes_ / (kMinBuckets * sizeof(Bucket));
     }
-    slot.store(fingerprint, std::memory_order_relaxed);
+    slot.store(fingerprint, kRelaxed);
   }
 
   // Gives up if another thread is writing the same bucket.
   template <bool kShared>
   static void insert(Bucket& bucket, const Key& key, Id result) {
-    auto version = static_cast<std::uint16_t>(bucket.version.load(std::memory_order_relaxed) & ~1U);
+    auto version = static_cast<std::uint16_t>(bucket.version.load(kRelaxed) & ~1U);
     if (kShared &&
         !bucket.version.compare_exchange_strong(version, static_cast<std::uint16_t>(version + 1),
                                                 std::memory_order_acquire)) {
       return;
     }
-    const usage::Eviction eviction =
-        usage::kEvictions[bucket.usage.load(std::memory_order_relaxed)];
-    bucket.usage.store(eviction.usage, std::memory_order_relaxed);
+    const usage::Eviction eviction = usage::kEvictions[bucket.usage.load(kRelaxed)];
+    bucket.usage.store(eviction.usage, kRelaxed);
     bucket.hashes[eviction.way].store(key.hash, std::memory_order_release);
     bucket.norths[eviction.way].store(key.north, std::memory_order_release);
     bucket.results[eviction.way].store(result, std::memory_order_release);

@@ -24,44 +24,48 @@ constexpr double kRestartGrowth = 64;
 
 }  // namespace
 
-BigInt Shortcut::skip(Tree& tree, std::uint64_t work, const BigInt& done, const BigInt& left) {
+void Shortcut::follow(const Tree& tree, const BigInt& length, std::uint64_t work,
+                      const BigInt& left) {
+  done_ += length;
   work_ += static_cast<double>(work);
-  const int doublings = left.bit_width() - done.bit_width() - kLeastDoublings;
-  if (over_ || work_ < kLeastWork || doublings <= 0) return 0;
+  const int doublings = left.bit_width() - done_.bit_width() - kLeastDoublings;
+  if (over_ || work_ < kLeastWork || doublings <= 0) return;
   try {
-    if (!travels(tree, done)) return 0;
+    if (!travels(tree)) return;
     credit_ +=
         static_cast<double>(work) * std::min(doublings / kDoublingsForEqualShare, kLargestShare);
     const auto period = search(tree);
-    if (!period) return 0;
+    if (!period) return;
     search_.reset();
-    if (*period > left) return 0;
-    const auto move = displacement(tree, jumper_->jump(tree, *kernel_, *period));
-    if (!move) return 0;
-    over_ = true;
-    const BigInt periods = left / *period;
-    tree = Tree(tree.store(), tree.root(), tree.level(), tree.x() + move->dx * periods,
-                tree.y() + move->dy * periods);
-    return periods * *period;
+    period_ = *period;
+    move_ = displacement(tree, jumper_->jump(tree, kernel_, period_));
+    over_ = move_.has_value();
   } catch (const Error& error) {
     if (error.failure() != Failure::kMemory) throw;
     give_up();
-    return 0;
   }
 }
 
-bool Shortcut::give_up() {
-  const bool searching = search_.has_value();
-  search_.reset();
-  over_ = true;
-  return searching;
+void Shortcut::skip(Tree& tree, BigInt& left) const {
+  if (!move_) return;
+  const BigInt periods = left / period_;
+  tree = Tree(tree.store(), tree.root(), tree.level(), tree.x() + move_->dx * periods,
+              tree.y() + move_->dy * periods);
+  left -= periods * period_;
 }
 
-// Measured each time that the generation has doubled: the box has hardly grown, and opposite edges
+void Shortcut::give_up() {
+  search_.reset();
+  over_ = true;
+}
+
+// Measured as the generation doubles: the box has hardly grown, and opposite edges
 // have moved the same way.
-bool Shortcut::travels(const Tree& tree, const BigInt& done) {
-  if (done < measured_at_ * 2) return travels_;
-  measured_at_ = done;
+bool Shortcut::travels(const Tree& tree) {
+  const int bits = done_.bit_width();
+  if (bits < measure_at_bits_) return travels_;
+  // The box of a deep tree is dear.
+  measure_at_bits_ = bits + 1 + bits / 16;
   const auto before = std::exchange(box_, bounding_box(tree));
   if (!before || !box_) return false;
   const auto moved = [](const BigInt& near, const BigInt& growth) {
@@ -84,7 +88,7 @@ std::optional<std::int64_t> Shortcut::search(const Tree& tree) {
   while (credit_ > 0) {
     const std::uint64_t before = jumper_->work().squares;
     const auto period = search_->step([&](const Tree& from, std::int64_t generations) {
-      return jumper_->jump(from, *kernel_, generations);
+      return jumper_->jump(from, kernel_, generations);
     });
     credit_ -= static_cast<double>(jumper_->work().squares - before) + kStepCost;
     if (period) return period;

@@ -13,27 +13,33 @@ namespace hashlife {
 // this spends work on finding its period: the more, the farther off the goal is.
 class Shortcut {
  public:
-  Shortcut(Jumper& jumper, const Kernel& kernel) : jumper_(&jumper), kernel_(&kernel) {}
+  Shortcut(Jumper& jumper, const Kernel& kernel) : jumper_(&jumper), kernel_(kernel) {}
 
-  // Follows a jump that cost `work` squares. If the pattern repeats, moves `tree` on by all the
-  // whole periods that fit and returns their generations; otherwise 0.
-  BigInt skip(Tree& tree, std::uint64_t work, const BigInt& done, const BigInt& left);
+  // Follows each stretch of the run: `length` generations that cost `work` squares and led to
+  // `tree`.
+  void follow(const Tree& tree, const BigInt& length, std::uint64_t work, const BigInt& left);
 
-  // Lets go of the search's memory for good. False if it held none.
-  bool give_up();
+  // If the period is known, moves `tree` on by all the whole periods in `left`, and takes them off.
+  void skip(Tree& tree, BigInt& left) const;
+
+  // Lets go of the search's memory for good.
+  void give_up();
 
  private:
-  bool travels(const Tree& tree, const BigInt& done);
+  bool travels(const Tree& tree);
   std::optional<std::int64_t> search(const Tree& tree);
 
   Jumper* jumper_;
-  const Kernel* kernel_;
+  Kernel kernel_;
+  std::int64_t period_ = 0;
+  std::optional<Displacement> move_;  // Set once the period is confirmed.
+  BigInt done_;
   std::optional<PeriodSearch> search_;
   bool over_ = false;
   double work_ = 0;
   double work_at_start_ = 0;  // Of the present search.
   double credit_ = 0;
-  BigInt measured_at_;
+  int measure_at_bits_ = 0;
   std::optional<Rect> box_;
   bool travels_ = false;
 };

@@ -8,19 +8,19 @@
 namespace hashlife {
 namespace {
 
-constexpr auto kRelaxed = std::memory_order_relaxed;
 constexpr auto kWidth = static_cast<std::int64_t>(Tile::kWidth);
 constexpr auto kHeight = static_cast<std::int64_t>(Tile::kHeight);
 constexpr std::size_t kMaxSites = std::size_t{1} << 31;
 constexpr std::uint8_t kDue = TilePass::kAnywhere;
 constexpr unsigned kEverywhere = 15;
 
-// Novelty is judged on one site in this many.
-constexpr std::size_t kSampleOneIn = 8;
+// Novelty is judged on at most this many tiles of a round.
+constexpr std::size_t kSampleSize = 48;
+constexpr std::uint64_t kMixer = 0x9e3779b97f4a7c15;
 constexpr int kFingerprintsLog2 = 16;
 
 // Tiles that are worth a task of their own, some ten microseconds.
-constexpr std::size_t kLeastShare = 64;
+constexpr std::size_t kLeastTiles = 64;
 
 // The position of a neighbour that the pass on this side reads.
 std::pair<std::int64_t, std::int64_t> towards(const std::pair<std::int64_t, std::int64_t>& position,
@@ -41,7 +41,8 @@ TileField::TileField(const Tree& tree)
       x_(tree.x()),
       y_(tree.y()),
       sites_(store_->budget(), kMaxSites * sizeof(Site)),
-      flags_{Region(store_->budget(), kMaxSites), Region(store_->budget(), kMaxSites)},
+      flags_{Region(store_->budget(), store_->budget().limit() / sizeof(Site)),
+             Region(store_->budget(), store_->budget().limit() / sizeof(Site))},
       fingerprints_(store_->budget(), sizeof(std::uint16_t) << kFingerprintsLog2),
       index_(Allocator<Id>(store_->budget())) {
   fingerprints_.resize(sizeof(std::uint16_t) << kFingerprintsLog2);
@@ -58,16 +59,22 @@ TileField::TileField(const Tree& tree)
     flags(1)[index] = kDue;
   }
   drop_empty_sites();
+  last_computed_ = count_;
 }
 
 TileField::Index TileField::site_at(const Position& position) {
   if (const auto found = index_.find(position); found != index_.end()) return found->second;
   if ((count_ + 1) * sizeof(Site) > sites_.size()) {
-    sites_.resize((count_ + count_ / 2 + 64) * sizeof(Site));
+    sites_.resize((count_ + count_ / 8 + 64) * sizeof(Site));
     for (Region& flags : flags_) flags.resize(sites_.size() / sizeof(Site));
   }
   const auto index = static_cast<Index>(count_++);
-  site(index) = {{}, {}, position};
+  // Blocks are large enough for a ship to stay in one while its windows come round again.
+  const auto block =
+      static_cast<std::uint64_t>((position.first >> 2) * 0x2545f491 + (position.second >> 1)) *
+      kMixer;
+  site(index) = {
+      {}, {}, position, static_cast<std::uint32_t>((block ^ block >> 29) * kMixer >> 32)};
   link(index);
   return index;
 }
@@ -120,7 +127,7 @@ TileField::Activity TileField::advance_round(const Kernel& kernel, Crew& crew) {
 void TileField::pass(const Kernel& kernel, Crew& crew, std::size_t side, Activity& activity) {
   store_->control().check();
   Outcome outcome;
-  const std::size_t pieces = std::min(last_computed_ / kLeastShare, 4 * crew.size());
+  const std::size_t pieces = std::min(last_computed_ / kLeastTiles, 4 * crew.size());
   if (crew.size() > 1 && pieces > 1) {
     crew.fork(0, pieces, [&](std::size_t piece, Crew::Seat /*seat*/) {
       pass_range(kernel, side, count_ * piece / pieces, count_ * (piece + 1) / pieces, outcome);
@@ -146,6 +153,9 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
   std::atomic<std::uint8_t>* const due = flags(side);
   std::atomic<std::uint8_t>* const due_next = flags(1 - side);
   Site* const sites = &site(0);
+  const std::size_t one_in = std::bit_ceil(last_computed_ / kSampleSize + 1);
+  const std::size_t highest_lot = ~std::uint32_t{0} / one_in;
+  Heartbeat heartbeat(store_->control());
   std::size_t computed = 0;
   std::size_t novel = 0;
   for (std::size_t next = begin; next < end;) {
@@ -176,31 +186,33 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
       }
       due[indices[i]].store(static_cast<std::uint8_t>(unheard), kRelaxed);
       if (unheard != 0) outcome.spread.store(true, kRelaxed);
-      if (indices[i] % kSampleOneIn == 0 && changes != 0 && is_novel(*passes[i].target))
-        novel += kSampleOneIn;
+      if (sites[indices[i]].lot <= highest_lot && changes != 0 && side == 0)
+        novel += 2 * one_in * novel_windows(*passes[i].target);
     }
     computed += count;
-    if (computed % 4096 == 0) store_->control().check();
+    heartbeat.beat();
   }
   outcome.computed += computed;
   outcome.novel += novel;
 }
 
-// The fingerprint ignores where in the tile its cells lie, so that a glider is soon familiar.
-bool TileField::is_novel(const Tile& tile) {
-  std::uint64_t columns = 1ULL << 63;
-  for (const std::uint64_t row : tile.rows) columns |= row;
-  std::uint64_t hash = 0;
-  for (const std::uint64_t row : tile.rows) {
-    const std::uint64_t mixed =
-        std::rotl(hash, 23) + (row >> std::countr_zero(columns)) * 0x9e3779b97f4a7c15;
-    hash = row != 0 ? mixed : hash;
+// Windows lie 8 cells apart, as tiles do, so that a ship's windows repeat wherever it is.
+std::size_t TileField::novel_windows(const Tile& tile) {
+  std::size_t novel = 0;
+  for (std::size_t x = 0; x + 16 <= Tile::kWidth; x += 8) {
+    std::array<std::uint64_t, Tile::kHeight / 8> bands{};
+    for (std::size_t y = 0; y < Tile::kHeight; ++y) {
+      bands[y / 8] += (tile.rows[y] >> x & 0xffff) * std::rotl(kMixer, static_cast<int>(y % 8 * 7));
+    }
+    for (std::size_t band = 0; band + 1 < bands.size(); ++band) {
+      const std::uint64_t hash = (std::rotl(bands[band], 31) + bands[band + 1]) * kMixer;
+      const auto fingerprint = static_cast<std::uint16_t>(hash >> 32);
+      auto& slot = fingerprints_.as<std::atomic<std::uint16_t>>()[hash >> (64 - kFingerprintsLog2)];
+      if (slot.load(kRelaxed) == fingerprint) continue;
+      slot.store(fingerprint, kRelaxed);
+      ++novel;
+    }
   }
-  hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
-  const auto fingerprint = static_cast<std::uint16_t>(hash >> 32);
-  auto& slot = fingerprints_.as<std::atomic<std::uint16_t>>()[hash >> (64 - kFingerprintsLog2)];
-  const bool novel = slot.load(kRelaxed) != fingerprint;
-  if (novel) slot.store(fingerprint, kRelaxed);
   return novel;
 }
 

@@ -26,14 +26,14 @@ class TileField {
 
   struct Activity {
     std::size_t computed = 0;
-    // An estimate of those that came out unlike any tile before: the part that a memo cannot save.
+    // An estimate of the 16x16 windows in them that were never seen before, of 12 in a tile. These
+    // are the work that a memo cannot save.
     std::size_t novel = 0;
   };
   Activity advance_round(const Kernel& kernel, Crew& crew);
 
   [[nodiscard]] Tree tree() const;
   [[nodiscard]] std::size_t places() const { return count_; }
-  [[nodiscard]] std::size_t bytes() const { return sites_.size(); }
 
  private:
   using Index = std::uint32_t;
@@ -47,6 +47,7 @@ class TileField {
     std::array<Tile, 2> tiles;
     std::array<std::array<Index, 4>, 2> neighbours;  // Itself, then beside, beyond and diagonal.
     Position position;
+    std::uint32_t lot;  // Random, and shared by a block of sites: the lowest lots are sampled.
   };
 
   struct Outcome {
@@ -68,7 +69,7 @@ class TileField {
   void pass(const Kernel& kernel, Crew& crew, std::size_t side, Activity& activity);
   void pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end,
                   Outcome& outcome);
-  bool is_novel(const Tile& tile);
+  std::size_t novel_windows(const Tile& tile);
   void drop_empty_sites();
 
   Store* store_;

@@ -2,15 +2,19 @@
 
 namespace hashlife {
 
-// Room for full batches at every level of the deepest tree.
-Worker::Stack::Stack(Budget& budget) : region(budget, std::size_t{1} << 30) {}
+namespace {
+
+// Room for full batches at every level. Only the first seat goes down the deepest trees.
+std::size_t scratch_bytes(Crew::Seat seat) { return std::size_t{seat == 0 ? 512U : 48U} << 20; }
+
+}  // namespace
 
 Worker::Worker(Store& store, Crew& crew, Crew::Seat seat)
     : Holder(store),
       crew_(&crew),
       seat_(seat),
-      ids_(store.budget()),
-      scratch_(store.budget()),
+      ids_(store.budget(), scratch_bytes(seat) / 4),
+      scratch_(store.budget(), scratch_bytes(seat)),
       own_size_(store.budget()) {
   own_size_.set(sizeof(Worker));
 }

@@ -78,7 +78,7 @@ class alignas(64) Worker : public Holder {
 
  private:
   struct Stack {
-    explicit Stack(Budget& budget);
+    Stack(Budget& budget, std::size_t max_bytes) : region(budget, max_bytes) {}
     [[nodiscard]] void* at_top() const { return region.as<std::byte>() + top; }
 
     Region region;

@@ -90,8 +90,10 @@ class Census::Totals {
 
   explicit Totals(Store& store)
       : store_(&store),
-        quad_places_(store.budget(), kLeafFlag * sizeof(Place)),
-        leaf_places_(store.budget(), kLeafFlag * sizeof(Place)),
+        quad_places_(store.budget(),
+                     Table<Quad>::capacity_for(store.budget().limit()) * sizeof(Place)),
+        leaf_places_(store.budget(),
+                     Table<Leaf>::capacity_for(store.budget().limit()) * sizeof(Place)),
         totals_(store.budget(), std::size_t{2} * kLeafFlag * sizeof(Total)),
         populations_(store.budget()),
         leaf_terms_(store.budget()),

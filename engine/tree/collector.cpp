@@ -66,8 +66,9 @@ bool Store::grow(std::size_t allowance, Spread spread) {
   const std::size_t before = full.capacity();
   // Each step rebuilds the index, so small tables take large ones.
   const std::size_t wanted = before * (before < (1U << 18) ? 4 : 2);
+  // The other table, and whoever wants the result, need some of what is left.
   const std::size_t affordable =
-      Table<T>::capacity_for(std::min(allowance, full.bytes() + part(0.9, budget_->available())));
+      Table<T>::capacity_for(std::min(allowance, full.bytes() + budget_->available() / 2));
   const std::size_t capacity = std::min({wanted, affordable, full.max_capacity()});
   if (capacity < before + before / 16) return false;
   full.resize(capacity, spread);

@@ -43,7 +43,7 @@ class Cutter : public Holder {
   // The four squares, one level down, in which a quarter of the cut lies.
   [[nodiscard]] Quad window(const Quad& four, int level, int quarter = 0) const {
     const int first = (dx_.bit(level - 1) ? 1 : 0) + (dy_.bit(level - 1) ? 3 : 0);
-    return store().windows(four)[static_cast<std::size_t>(first + quarter)];
+    return store().windows(four)[first + quarter];
   }
 
   void keep_needed(Marker& marker) const override {

@@ -112,6 +112,18 @@ class Store {
   // Gives the budget back all that is not needed.
   void shrink();
 
+  // For an action that can start over: it may have run out of memory only for what others left.
+  template <typename Action>
+  auto with_second_try(Action action) {
+    try {
+      return action();
+    } catch (const Error& error) {
+      if (error.failure() != Failure::kMemory) throw;
+    }
+    shrink();
+    return action();
+  }
+
   // Refuses a tree that is too deep, and charges for the stack that walking it takes.
   void admit_level(int level);
 

@@ -43,9 +43,10 @@ template <typename T>
 Table<T>::Table(Budget& budget, std::size_t max_capacity)
     : max_capacity_(std::clamp<std::size_t>(max_capacity, kSmallest, kLeafFlag - 1) / kGranule *
                     kGranule),
-      cells_(budget, max_capacity_ * sizeof(Cell<T>)),
-      index_(budget, entries_for(max_capacity_) * sizeof(Entry)),
-      used_(budget, max_capacity_ / 8) {
+      cells_(budget, std::min(max_capacity_, capacity_for(budget.limit())) * sizeof(Cell<T>)),
+      index_(budget,
+             entries_for(std::min(max_capacity_, capacity_for(budget.limit()))) * sizeof(Entry)),
+      used_(budget, capacity_for(budget.limit()) / 8) {
   map(kSmallest);
   mark(kEmpty);
 }
@@ -54,7 +55,7 @@ template <typename T>
 bool Table<T>::claim(Supply& supply, std::size_t count) {
   while (supply.count < count) {
     // Each range of words goes to one thread, so the bits need no atomics.
-    const std::size_t first = next_word_.fetch_add(kWordsPerClaim, std::memory_order_relaxed);
+    const std::size_t first = next_word_.fetch_add(kWordsPerClaim, kRelaxed);
     if (first >= capacity_ / 64) return false;
     for (std::size_t word = first + kWordsPerClaim; word-- > first;) {
       std::uint64_t free = ~std::exchange(used_.as<std::uint64_t>()[word], ~0ULL);
@@ -85,7 +86,7 @@ inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, Supply& supp
       // The slot is ours alone until the exchange publishes it.
       const Id slot = supply.slots[supply.count - 1];
       cell(slot).value = value;
-      if constexpr (kFlag == 0) cell(slot).link.store(kNoLink, std::memory_order_relaxed);
+      if constexpr (kFlag == 0) cell(slot).link.store(kNoLink, kRelaxed);
       if (entry.compare_exchange_strong(found, make_entry(hash, slot), std::memory_order_acq_rel)) {
         --supply.count;
         return slot | kFlag;
@@ -106,8 +107,8 @@ void Table<T>::intern(std::span<const T> values, Id* ids, Supply& supply) {
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::size_t at = home(hashes[i]);
-    const std::uint64_t first = index[at].load(std::memory_order_relaxed);
-    const std::uint64_t second = index[after(at)].load(std::memory_order_relaxed);
+    const std::uint64_t first = index[at].load(kRelaxed);
+    const std::uint64_t second = index[after(at)].load(kRelaxed);
     const std::uint64_t otherwise = second >> 32 == hashes[i] ? second : 0;
     const auto likely_slot = static_cast<Id>(first >> 32 == hashes[i] ? first : otherwise);
     __builtin_prefetch(&cell(likely_slot));
@@ -189,7 +190,7 @@ void Table<T>::reindex(std::size_t first_word, std::size_t end_word) {
     for (const std::uint64_t entry : std::span(batch).first(count)) {
       for (std::size_t at = home(static_cast<std::uint32_t>(entry >> 32));; at = after(at)) {
         std::uint64_t free = 0;
-        if (index[at].compare_exchange_strong(free, entry, std::memory_order_relaxed)) break;
+        if (index[at].compare_exchange_strong(free, entry, kRelaxed)) break;
       }
     }
   }

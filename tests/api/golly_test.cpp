@@ -1,3 +1,5 @@
+#include <absl/strings/str_cat.h>
+
 #include "engine/api/universe.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -25,8 +27,8 @@ TEST_CASE("Soups of several rules end as bgolly's do, cell for cell and in the s
     }
     const std::string start = folder.write("start.rle", rle + "!\n");
     const std::string end = folder.path("end.mc");
-    const std::string count = std::to_string(generations);
-    run_bgolly("-a HashLife -q -q -m " + count + " -i " + count + " -o " + end + " " + start);
+    run_bgolly(absl::StrCat("-a HashLife -q -q -m ", generations, " -i ", generations, " -o ", end,
+                            " ", start));
 
     const Pattern ours = universe.load(start).advance(generations);
     const Pattern theirs = universe.load(end);

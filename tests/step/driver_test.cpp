@@ -15,6 +15,16 @@ constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
 Cells glider() { return picture(".O. ..O OOO"); }
 
+// Gliders that fly together, one somewhere in each square of a grid.
+Cells fleet(std::mt19937_64& random, int spacing) {
+  Cells cells;
+  for (int ship = 0; ship < 400; ++ship) {
+    cells.merge(moved(glider(), ship % 20 * spacing + below(random, spacing - 7),
+                      ship / 20 * spacing + below(random, spacing - 7)));
+  }
+  return cells;
+}
+
 Rule random_rule(std::mt19937_64& random) {
   if (below(random, 3) == 0) return {};
   return {static_cast<std::uint16_t>(below(random, 256) * 2),
@@ -163,27 +173,43 @@ TEST_CASE("A soup is stepped as tiles while it burns, and by hashing afterwards"
 
 TEST_CASE("A large spaceship skips its periods, and one with a stray block does not") {
   std::mt19937_64 random(11);
-  Cells fleet;
-  for (int ship = 0; ship < 400; ++ship) {
-    fleet.merge(
-        moved(glider(), ship % 20 * 40 + below(random, 30), ship / 20 * 40 + below(random, 30)));
-  }
+  Cells cells = fleet(random, 40);
   const bool stray = GENERATE(false, true);
-  if (stray) fleet.merge(moved(picture("OO OO"), 0, 900));
+  if (stray) cells.merge(moved(picture("OO OO"), 0, 900));
   World world;
   Crew crew(1);
   Jumper jumper(world.store, crew);
   const Kernel life{Rule()};
   Shortcut shortcut(jumper, life);
   const BigInt goal = BigInt::power(10, 40);
-  Tree tree = to_tree(world.store, fleet);
-  BigInt skipped;
-  for (const int done : {64, 128}) {
+  Tree tree = to_tree(world.store, cells);
+  BigInt left = goal;
+  for (int jumps = 0; jumps < 2; ++jumps) {
     tree = jumper.jump(tree, life, 64);
-    skipped = shortcut.skip(tree, 100000, done, goal - done);
+    left -= 64;
+    shortcut.follow(tree, 64, 100000, left);
   }
-  CHECK(skipped == (stray ? 0 : goal - 128));
-  if (!stray) CHECK(to_cells(tree, goal / 4, goal / 4) == fleet);
+  shortcut.skip(tree, left);
+  CHECK(left == (stray ? goal - 128 : 0));
+  if (!stray) CHECK(to_cells(tree, goal / 4, goal / 4) == cells);
+}
+
+TEST_CASE("A fleet that only looks like chaos soon goes back to hashing") {
+  std::mt19937_64 random(12);
+  World world;
+  Driver driver(world.store, 1);
+  const Cells cells = fleet(random, 14);
+  const BigInt goal = BigInt::power(10, 30);
+  Tree tree = to_tree(world.store, cells);
+  for (int record = 1; record <= 3; ++record) {
+    tree = driver.advance(tree, Kernel(Rule()), goal);
+    REQUIRE(to_cells(tree, goal * record / 4, goal * record / 4) == cells);
+  }
+  CHECK(driver.dense_rounds() > 0);
+  CHECK(driver.dense_rounds() < 200);
+  // What was learnt under one rule must not reach another.
+  const Kernel stasis(Rule::parse("B/S012345678"));
+  CHECK(summary(driver.advance(tree, stasis, goal)) == summary(tree));
 }
 
 TEST_CASE("A period is confirmed on the cells") {
