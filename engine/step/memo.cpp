@@ -92,7 +92,7 @@ void Memo::set_buckets(std::size_t count) {
 // A small memo grows as it fills. A large one grows once evictions have wasted about the work that
 // growing costs, so a pattern that never comes back to its old squares stays small.
 bool Memo::should_grow() const {
-  constexpr std::size_t kSmall = std::size_t{1} << 18;
+  constexpr std::size_t kSmall = std::size_t{1} << 16;
   constexpr std::size_t kBucketsPerRepeat = 8;
   if (buckets_ < kSmall) return insertions_ >= buckets_;
   // One key that thrashes in the sample can make the estimate exceed the insertions.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/step/first_stage.h"
 #include "engine/step/lookup.h"
 
 namespace hashlife {
@@ -23,6 +24,19 @@ constexpr int kHighestSharedLevel = 1024;
 
 // Insertions between a worker's reports to the memo and looks at the clock.
 constexpr std::size_t kReportEvery = 512;
+
+// Out of line, as is all else that does not recurse: the deepest tree must fit the stack.
+[[gnu::noinline]] void four_of_nine(const Store& store, std::span<const Quad> squares,
+                                    Step::Lean lean, Quad* fours) {
+  for (const Quad& square : squares) {
+    for (const Id child : square.children()) __builtin_prefetch(&store.quad(child));
+  }
+  const int first = lean == Step::Lean::kNorthWest ? 0 : kGroupOfNine[3];
+  for (const Quad& square : squares) {
+    const auto nine = store.windows(square);
+    for (const int member : kGroupOfNine) *fours++ = nine[first + member];
+  }
+}
 
 }  // namespace
 
@@ -72,19 +86,24 @@ void Recursion::solve(Worker& worker, Batch batch) {
                       batch.results);
   const auto unknown = misses.distinct();
   if (unknown.empty()) return;
-  Id* results = frame.ids(unknown.size());
-  compute_all(worker, {unknown, results, batch.level, batch.pace});
-  misses.answer(results, batch.results);
+  const Batch missed{unknown, frame.ids(unknown.size()), batch.level, batch.pace};
+  if (unknown.size() > kChunk || worth_sharing(worker, missed)) {
+    compute_in_chunks(worker, missed);
+  } else {
+    compute(worker, missed);
+  }
+  misses.answer(missed.results, batch.results);
 }
 
-// Cuts a batch into chunks, and shares them among the threads if that pays.
-void Recursion::compute_all(Worker& worker, const Batch& batch) {
-  const std::size_t size = batch.squares.size();
-  const bool share = size >= 2 * kLeastShare && crew_->size() > 1 &&
-                     batch.level <= kHighestSharedLevel &&
-                     (crew_->forked() || worker.computed >= kWorthThreads);
-  if (size <= kChunk && !share) return compute(worker, batch);
+bool Recursion::worth_sharing(const Worker& worker, const Batch& batch) const {
+  return batch.squares.size() >= 2 * kLeastShare && crew_->size() > 1 &&
+         batch.level <= kHighestSharedLevel &&
+         (crew_->forked() || worker.computed >= kWorthThreads);
+}
 
+// On all threads, if that pays.
+[[gnu::noinline]] void Recursion::compute_in_chunks(Worker& worker, const Batch& batch) {
+  const std::size_t size = batch.squares.size();
   const std::size_t chunks = std::max<std::size_t>((size + kChunk - 1) / kChunk, 2);
   const auto compute_chunk = [&](std::size_t chunk, Crew::Seat seat) {
     const std::size_t begin = size * chunk / chunks;
@@ -92,7 +111,7 @@ void Recursion::compute_all(Worker& worker, const Batch& batch) {
     compute(workers_[seat], {batch.squares.subspan(begin, end - begin), batch.results + begin,
                              batch.level, batch.pace});
   };
-  if (share) {
+  if (worth_sharing(worker, batch)) {
     while (workers_.size() < crew_->size()) workers_.emplace_back(*store_, *crew_, workers_.size());
     crew_->fork(worker.seat(), chunks, compute_chunk);
   } else {
@@ -114,7 +133,7 @@ void Recursion::compute(Worker& worker, const Batch& batch) {
   if (worker.unreported.insertions >= kReportEvery) report(worker);
 }
 
-void Recursion::compute_leaves(Worker& worker, const Batch& batch) {
+[[gnu::noinline]] void Recursion::compute_leaves(Worker& worker, const Batch& batch) {
   for (const Quad& square : batch.squares) {
     for (const Id child : square.children()) __builtin_prefetch(&store_->leaf(child));
   }
@@ -127,25 +146,18 @@ void Recursion::compute_leaves(Worker& worker, const Batch& batch) {
 }
 
 void Recursion::compute_quads(Worker& worker, const Batch& batch) {
-  for (const Quad& square : batch.squares) {
-    for (const Id child : square.children()) __builtin_prefetch(&store_->quad(child));
-  }
   const std::size_t count = batch.squares.size();
   const int below = batch.level - 1;
   Worker::Frame frame(worker);
   Quad* parts = frame.scratch<Quad>(9 * count);
 
-  // 1. Nine overlapping squares, and from them four.
+  // 1. Nine overlapping squares, and from their results four.
   if (batch.pace == Pace::kFullSpeed || step_->has_first_stage(batch.level)) {
-    first_stage(worker, frame, batch, parts);
+    FirstStage nine(worker, frame, batch.squares, parts);
+    solve(worker, {nine.unsolved(), nine.results(), below, Pace::kFullSpeed});
+    nine.regroup();
   } else {
-    const std::size_t first = step_->lean() == Step::Lean::kNorthWest ? 0 : kGroupOfNine[3];
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto nine = store_->windows(batch.squares[i]);
-      for (std::size_t member = 0; member < 4; ++member) {
-        parts[4 * i + member] = nine[first + kGroupOfNine[member]];
-      }
-    }
+    four_of_nine(*store_, batch.squares, step_->lean(), parts);
   }
 
   // 2. The results of the four.
@@ -157,59 +169,7 @@ void Recursion::compute_quads(Worker& worker, const Batch& batch) {
   worker.intern<Quad>({parts, count}, batch.results);
 }
 
-// The four corners of the nine are stored Quads, which link to their results once those are known.
-// That leaves five to look up.
-void Recursion::first_stage(Worker& worker, Worker::Frame& frame, const Batch& batch, Quad* parts) {
-  const std::size_t count = batch.squares.size();
-  Id* corners = frame.ids(4 * count);
-  auto* unlinked = frame.scratch<std::uint16_t>(4 * count);
-  const Cell<Quad>* cells = &store_->table<Quad>().cell(kEmpty);
-  std::size_t unlinked_count = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto children = batch.squares[i].children();
-    const auto nine = nine_windows(cells[children[0]].value, cells[children[1]].value,
-                                   cells[children[2]].value, cells[children[3]].value);
-    parts[5 * i] = nine[1];
-    parts[5 * i + 1] = nine[3];
-    parts[5 * i + 2] = nine[4];
-    parts[5 * i + 3] = nine[5];
-    parts[5 * i + 4] = nine[7];
-#pragma GCC unroll 4
-    for (std::size_t corner = 0; corner < 4; ++corner) {
-      const Id link = cells[children[corner]].link.load(std::memory_order_acquire);
-      corners[4 * i + corner] = link;
-      unlinked[unlinked_count] = static_cast<std::uint16_t>(4 * i + corner);
-      unlinked_count += link == kNoLink ? 1 : 0;
-    }
-  }
-  const auto corner_cell = [&](std::size_t at) -> Cell<Quad>& {
-    return store_->table<Quad>().cell(batch.squares[at / 4].children()[at % 4]);
-  };
-  for (std::size_t i = 0; i < unlinked_count; ++i) {
-    parts[5 * count + i] = corner_cell(unlinked[i]).value;
-    corners[unlinked[i]] = kEmpty;
-  }
-
-  Id* inner = frame.ids(5 * count + unlinked_count);
-  solve(worker, {{parts, 5 * count + unlinked_count}, inner, batch.level - 1, Pace::kFullSpeed});
-
-  for (std::size_t i = 0; i < unlinked_count; ++i) {
-    corners[unlinked[i]] = inner[5 * count + i];
-    corner_cell(unlinked[i]).link.store(inner[5 * count + i], std::memory_order_release);
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto [nw, ne, sw, se] =
-        std::array{corners[4 * i], corners[4 * i + 1], corners[4 * i + 2], corners[4 * i + 3]};
-    const auto [north, west, middle, east, south] = std::array{
-        inner[5 * i], inner[5 * i + 1], inner[5 * i + 2], inner[5 * i + 3], inner[5 * i + 4]};
-    parts[4 * i] = {nw, north, west, middle};
-    parts[4 * i + 1] = {north, ne, middle, east};
-    parts[4 * i + 2] = {west, middle, sw, south};
-    parts[4 * i + 3] = {middle, east, south, se};
-  }
-}
-
-void Recursion::report(Worker& worker) {
+[[gnu::noinline]] void Recursion::report(Worker& worker) {
   store_->control().check();
   const Memo::Tally tally = std::exchange(worker.unreported, {});
   if (memo_->report(tally)) {

@@ -89,11 +89,11 @@ class Recursion {
   };
 
   void solve(Worker& worker, Batch batch);
-  void compute_all(Worker& worker, const Batch& batch);
+  [[nodiscard]] bool worth_sharing(const Worker& worker, const Batch& batch) const;
+  void compute_in_chunks(Worker& worker, const Batch& batch);
   void compute(Worker& worker, const Batch& batch);
   void compute_leaves(Worker& worker, const Batch& batch);
   void compute_quads(Worker& worker, const Batch& batch);
-  void first_stage(Worker& worker, Worker::Frame& frame, const Batch& batch, Quad* parts);
   void report(Worker& worker);
   [[nodiscard]] Memo::Tag tag_of(const Batch& batch) const;
 

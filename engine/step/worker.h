@@ -53,7 +53,7 @@ class alignas(64) Worker : public Holder {
 
   // May collect, so the ids within `values` must be rooted.
   template <typename T>
-  void intern(std::span<const T> values, Id* ids) {
+  [[gnu::noinline]] void intern(std::span<const T> values, Id* ids) {
     Table<T>& table = store().table<T>();
     Supply& supply = std::is_same_v<T, Leaf> ? leaf_supply_ : quad_supply_;
     while (!table.refill(supply, values.size())) {

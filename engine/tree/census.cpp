@@ -112,8 +112,7 @@ class Census::Totals {
     quad_places_.resize(store_->table<Quad>().capacity() * sizeof(Place));
     leaf_places_.resize(store_->table<Leaf>().capacity() * sizeof(Place));
     if (count_ == 0) add(kEmpty, {});
-    if (place(tree.root()) == kUnknown)
-      add_all(Vector<Id>(1, tree.root(), store_->budget()), tree.level());
+    if (place(tree.root()) == kUnknown) add_all(tree);
     std::move(if_cut_short).Cancel();
     return total(tree.root());
   }
@@ -153,37 +152,47 @@ class Census::Totals {
     place(id) = static_cast<Place>(++count_);
   }
 
-  // A level at a time, so that the loads of many squares overlap.
-  void add_all(const Vector<Id>& ids, int level) {
-    const auto ahead = [&](std::size_t i, std::size_t steps) {
-      return ids[std::min(i + steps * kLookAhead, ids.size() - 1)];
+  // A level at a time, so that the loads of many squares overlap: down to find the unknown
+  // squares, then up to total them.
+  void add_all(const Tree& tree) {
+    Vector<Id> ids(1, tree.root(), store_->budget());
+    Vector<std::size_t> level_starts(1, 0, store_->budget());
+    const auto ahead = [&](std::size_t i, std::size_t steps, std::size_t end) {
+      return ids[std::min(i + steps * kLookAhead, end - 1)];
     };
-    if (level == kLeafLevel) {
-      for (std::size_t i = 0; i < ids.size(); ++i) {
-        __builtin_prefetch(&store_->leaf(ahead(i, 1)));
-        add(ids[i], of_leaf(store_->leaf(ids[i])));
-      }
-      return;
-    }
-    const auto prefetch = [&](std::size_t i) {
-      __builtin_prefetch(&store_->quad(ahead(i, 3)));
-      for (const Id child : store_->quad(ahead(i, 2)).children()) __builtin_prefetch(&place(child));
+    const auto prefetch = [&](std::size_t i, std::size_t end) {
+      __builtin_prefetch(&store_->quad(ahead(i, 3, end)));
+      for (const Id child : store_->quad(ahead(i, 2, end)).children())
+        __builtin_prefetch(&place(child));
     };
-    Vector<Id> below(store_->budget());
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-      prefetch(i);
-      for (const Id child : store_->quad(ids[i]).children()) {
-        if (place(child) != kUnknown) continue;
-        place(child) = kComing;
-        below.push_back(child);
+    int level = tree.level();
+    for (; level > kLeafLevel && level_starts.back() < ids.size(); --level) {
+      const std::size_t end = ids.size();
+      for (std::size_t i = level_starts.back(); i < end; ++i) {
+        heartbeat_.beat();
+        prefetch(i, end);
+        for (const Id child : store_->quad(ids[i]).children()) {
+          if (place(child) != kUnknown) continue;
+          place(child) = kComing;
+          ids.push_back(child);
+        }
       }
+      level_starts.push_back(end);
     }
-    if (!below.empty()) add_all(below, level - 1);
-    const Axes stride = forwards_[level - 1];
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-      prefetch(i);
-      for (const Id child : store_->quad(ahead(i, 1)).children()) __builtin_prefetch(&total(child));
-      add(ids[i], of_quad(store_->quad(ids[i]), stride));
+    for (std::size_t i = level_starts.back(); i < ids.size(); ++i) {
+      __builtin_prefetch(&store_->leaf(ahead(i, 1, ids.size())));
+      add(ids[i], of_leaf(store_->leaf(ids[i])));
+    }
+    for (; level < tree.level(); ++level) {
+      const std::size_t end = level_starts.back();
+      level_starts.pop_back();
+      const Axes stride = forwards_[level];
+      for (std::size_t i = level_starts.back(); i < end; ++i) {
+        prefetch(i, end);
+        for (const Id child : store_->quad(ahead(i, 1, end)).children())
+          __builtin_prefetch(&total(child));
+        add(ids[i], of_quad(store_->quad(ids[i]), stride));
+      }
     }
   }
 

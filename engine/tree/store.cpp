@@ -46,7 +46,7 @@ Id Store::intern(const Leaf& leaf) {
 }
 
 void Store::admit_level(int level) {
-  constexpr std::size_t kStackBytesPerLevel = 512;
+  constexpr std::size_t kStackBytesPerLevel = 640;
   if (level > limits::kLevels) {
     throw Error(Failure::kFile, absl::StrCat("the pattern is beyond the limit of 2^",
                                              limits::kLevels, " cells a side"));
