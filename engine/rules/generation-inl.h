@@ -65,50 +65,43 @@ struct LifeCircuit {
   }
 };
 
-// Any B/S rule: the bits of the block's count select the answer.
-template <typename Lane>
+// Any B/S rule, as a polynomial over the bits of the block's count, with exclusive or for its sum.
+// Each coefficient is one of the four functions of the cell itself, so it costs only a load.
 class TotalisticCircuit {
  public:
   explicit TotalisticCircuit(const Rule& rule) {
-    const auto mask = [](unsigned bits) { return static_cast<Lane>(Lane{0} - (bits & 1)); };
-    for (unsigned count = 0; count < if_dead_.size(); ++count) {
-      if_dead_[count] = mask(rule.birth >> count);
-      change_if_live_[count] = if_dead_[count] ^ mask(rule.survival << 1U >> count);
+    for (unsigned count = 0; count < terms_.size(); ++count) {
+      terms_[count] = (rule.birth >> count & 1U) | (rule.survival << 1U >> count & 1U) << 1;
+    }
+    // From the value at each count to the coefficient of each product of its bits.
+    for (unsigned bit = 1; bit < terms_.size(); bit *= 2) {
+      for (unsigned count = 0; count < terms_.size(); ++count) {
+        if ((count & bit) != 0) terms_[count] ^= terms_[count ^ bit];
+      }
     }
   }
 
   template <typename V>
   HWY_INLINE V operator()(V cell, const Pair<V>& pair, const Row<V>& third) const {
+    const V none = hn::Zero(hn::DFromV<V>());
+    const std::array<V, 4> of_cell = {none, hn::Not(cell), cell, hn::Not(none)};
     const V ones = pair.ones ^ third.ones;
     const V carry = pair.ones & third.ones;
     const V twos = pair.twos ^ third.twos ^ carry;
     const V more_fours = majority(pair.twos, third.twos, carry);
-    const V to_three = select(twos, either(0, cell, ones), either(2, cell, ones));
-    const V to_seven = select(twos, either(4, cell, ones), either(6, cell, ones));
-    return select(pair.fours & more_fours, select(pair.fours ^ more_fours, to_three, to_seven),
-                  either(8, cell, ones));
+    const V fours = pair.fours ^ more_fours;
+    const V eights = pair.fours & more_fours;
+    const V from_0 = of_cell[terms_[0]] ^ (ones & of_cell[terms_[1]]);
+    const V from_2 = of_cell[terms_[2]] ^ (ones & of_cell[terms_[3]]);
+    const V from_4 = of_cell[terms_[4]] ^ (ones & of_cell[terms_[5]]);
+    const V from_6 = of_cell[terms_[6]] ^ (ones & of_cell[terms_[7]]);
+    const V from_8 = of_cell[terms_[8]] ^ (ones & of_cell[terms_[9]]);
+    return from_0 ^ (twos & from_2) ^ (fours & (from_4 ^ (twos & from_6))) ^ (eights & from_8);
   }
 
  private:
-  template <typename V>
-  static HWY_INLINE V select(V bit, V if_clear, V if_set) {
-    return if_clear ^ (bit & (if_clear ^ if_set));
-  }
-
-  template <typename V>
-  HWY_INLINE V answer(std::size_t count, V cell) const {
-    const hn::DFromV<V> d;
-    return hn::Set(d, if_dead_[count]) ^ (cell & hn::Set(d, change_if_live_[count]));
-  }
-
-  // The answer for an even count or the one after it.
-  template <typename V>
-  HWY_INLINE V either(std::size_t count, V cell, V ones) const {
-    return select(ones, answer(count, cell), answer(count + 1, cell));
-  }
-
-  std::array<Lane, 10> if_dead_{};
-  std::array<Lane, 10> change_if_live_{};
+  // Bit 0 is the value for a dead cell, and bit 1 for a live one.
+  std::array<std::size_t, 10> terms_{};
 };
 
 // Steps an even `count` of rows in place, reading one more row on either side. Rows lie `stride`

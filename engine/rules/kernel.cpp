@@ -140,9 +140,9 @@ void advance_tile_group(D d, const Circuit& circuit, std::span<TilePass> passes)
   }
 }
 
-template <typename Lane, typename Use>
+template <typename Use>
 void with_circuit(const Rule& rule, Use use) {
-  rule == Rule() ? use(LifeCircuit()) : use(TotalisticCircuit<Lane>(rule));
+  rule == Rule() ? use(LifeCircuit()) : use(TotalisticCircuit(rule));
 }
 
 template <typename Circuit>
@@ -160,14 +160,13 @@ void advance_tile_groups(const Circuit& circuit, Drift drift, std::span<TilePass
 
 void advance_squares(const Rule& rule, const Table<Leaf>& leaves, std::span<const Quad> squares,
                      int generations, Leaf* middles) {
-  with_circuit<std::uint32_t>(rule, [&](const auto& circuit) {
+  with_circuit(rule, [&](const auto& circuit) {
     advance_groups(circuit, leaves, squares, generations, middles);
   });
 }
 
 void advance_tiles(const Rule& rule, Drift drift, std::span<TilePass> passes) {
-  with_circuit<std::uint64_t>(
-      rule, [&](const auto& circuit) { advance_tile_groups(circuit, drift, passes); });
+  with_circuit(rule, [&](const auto& circuit) { advance_tile_groups(circuit, drift, passes); });
 }
 
 }  // namespace

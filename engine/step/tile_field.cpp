@@ -127,7 +127,10 @@ TileField::Activity TileField::advance_round(const Kernel& kernel, Crew& crew) {
 void TileField::pass(const Kernel& kernel, Crew& crew, std::size_t side, Activity& activity) {
   store_->control().check();
   Outcome outcome;
-  const std::size_t pieces = std::min(last_computed_ / kLeastTiles, 4 * crew.size());
+  // A small field stays in the threads' caches if each keeps to one piece.
+  const std::size_t pieces_each =
+      std::clamp<std::size_t>(last_computed_ / (16 * kLeastTiles), 1, 4);
+  const std::size_t pieces = std::min(last_computed_ / kLeastTiles, pieces_each * crew.size());
   if (crew.size() > 1 && pieces > 1) {
     crew.fork(0, pieces, [&](std::size_t piece, Crew::Seat /*seat*/) {
       pass_range(kernel, side, count_ * piece / pieces, count_ * (piece + 1) / pieces, outcome);
