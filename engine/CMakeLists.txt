@@ -9,6 +9,10 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(hashlife_engine STATIC ${sources})
 # Highway has this file include itself.
 set_source_files_properties(rules/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # g++ 12 sees an impossible overlap in Boost's string handling.
+  set_source_files_properties(core/bigint.cpp PROPERTIES COMPILE_OPTIONS -Wno-restrict)
+endif()
 add_library(hashlife::engine ALIAS hashlife_engine)
 target_include_directories(hashlife_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})

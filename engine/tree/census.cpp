@@ -137,6 +137,8 @@ class Census::Totals {
   static constexpr Place kUnknown = 0;
   static constexpr Place kComing = ~Place{0};
   static constexpr std::size_t kLookAhead = 8;
+  // Higher squares have such long populations that all of them would outweigh the tree.
+  static constexpr int kHighestRemembered = 256;
 
   [[nodiscard]] Place& place(Id id) const {
     return ((id & kLeafFlag) != 0 ? leaf_places_ : quad_places_).as<Place>()[id & ~kLeafFlag];
@@ -150,6 +152,12 @@ class Census::Totals {
       totals_.resize((count_ + count_ / 4 + 1024) * sizeof(Total));
     std::construct_at(totals_.as<Total>() + count_, std::move(total));
     place(id) = static_cast<Place>(++count_);
+  }
+
+  void forget(Id id) {
+    const BigInt population = std::exchange(totals_.as<Total>()[place(id) - 1].population, 0);
+    populations_.set(populations_.bytes() - population.heap_bytes());
+    place(id) = kUnknown;
   }
 
   // A level at a time, so that the loads of many squares overlap: down to find the unknown
@@ -183,7 +191,7 @@ class Census::Totals {
       __builtin_prefetch(&store_->leaf(ahead(i, 1, ids.size())));
       add(ids[i], of_leaf(store_->leaf(ids[i])));
     }
-    for (; level < tree.level(); ++level) {
+    for (std::size_t below_end = ids.size(); level < tree.level(); ++level) {
       const std::size_t end = level_starts.back();
       level_starts.pop_back();
       const Axes stride = forwards_[level];
@@ -193,6 +201,8 @@ class Census::Totals {
           __builtin_prefetch(&total(child));
         add(ids[i], of_quad(store_->quad(ids[i]), stride));
       }
+      for (std::size_t i = end; i < below_end && level > kHighestRemembered; ++i) forget(ids[i]);
+      below_end = end;
     }
   }
 
