@@ -34,4 +34,11 @@ void Worker::keep_needed(Marker& marker) const {
   for (const Id id : std::span(ids_.region.as<Id>(), ids_.top / sizeof(Id))) marker.keep(id);
 }
 
+// A deep jump leaves large stacks, which an idle worker can give back.
+void Worker::forget_dead(const Marker& /*marker*/, Spread /*spread*/) {
+  if (ids_.top != 0 || scratch_.top != 0) return;
+  ids_.region.resize(0);
+  scratch_.region.resize(0);
+}
+
 }  // namespace hashlife

@@ -67,6 +67,7 @@ class alignas(64) Worker : public Holder {
 
   void return_supplies() override;
   void keep_needed(Marker& marker) const override;
+  void forget_dead(const Marker& marker, Spread spread) override;
 
   Memo::Tally unreported;
   std::uint64_t computed = 0;
@@ -89,7 +90,7 @@ class alignas(64) Worker : public Holder {
   T* push(Stack& stack, std::size_t count) {
     static_assert(alignof(T) <= 16);
     const std::size_t bytes = (count * sizeof(T) + 15) & ~std::size_t{15};
-    if (stack.top + bytes > stack.region.size()) [[unlikely]] {
+    while (stack.top + bytes > stack.region.size()) [[unlikely]] {
       grow(stack, stack.top + bytes);
     }
     auto* items = static_cast<T*>(stack.at_top());

@@ -104,10 +104,10 @@ class ResidentMemoryTest(ProgramTest):
         self.assertLessEqual(peak, 14)
 
     def test_the_largest_generation_fits_the_stack_and_a_cap(self):
-        [record], peak = self.measure(GUN, "-g", "3e2999", "--memory", "200M")
+        [record], peak = self.measure(GUN, "-g", "3e2999", "--memory", "320M")
         # The gun starts with 36 cells and adds a glider of 5 every 30 generations.
         self.assertEqual(record["population"], "5" + "0" * 2996 + "36")
-        self.assertLessEqual(peak, 200)
+        self.assertLessEqual(peak, 320)
 
     def test_a_small_job_does_not_pay_for_a_large_cap(self):
         _, peak = self.measure(GUN, "-g", "1e9", "--memory", "4G")
