@@ -21,9 +21,9 @@ class Cadence {
   void note_jump(const BigInt& length, std::uint64_t squares) {
     const bool cheap = squares < std::max(kCheapJump, squares_ / kCheapPart);
     squares_ += squares;
-    if (length.bit_width() <= length_log2_ ||
-        (jumps_left_ -= length.bit_width() - length_log2_) > 0)
-      return;
+    // A last, short piece counts for nothing, and a pair in one piece for two.
+    jumps_left_ -= std::max(length.bit_width() - length_log2_, 0);
+    if (jumps_left_ > 0) return;
     jumps_left_ = 2;
     if (cheap) length_log2_ += squares < kTrivialPerLevel * stride() ? stride() : 1;
   }
