@@ -49,4 +49,13 @@ void Region::resize(std::size_t bytes) {
   }
 }
 
+void Region::resize_to_fill(std::size_t bytes) {
+  [[maybe_unused]] const std::size_t old_bytes = size();
+  resize(bytes);
+#ifdef MADV_POPULATE_WRITE
+  if (old_bytes < size() && size() <= kHugePage)
+    madvise(start_ + old_bytes, size() - old_bytes, MADV_POPULATE_WRITE);
+#endif
+}
+
 }  // namespace hashlife

@@ -18,6 +18,10 @@ class Region {
   // Rounds up to whole pages. Added pages read as zero; dropped ones go back to the system.
   void resize(std::size_t bytes);
 
+  // The same for a table that is about to be written all over. Its first pages are then cheaper to
+  // fault in together; later ones are huge, and are left to the threads that fill them.
+  void resize_to_fill(std::size_t bytes);
+
   [[nodiscard]] std::size_t size() const { return charge_.bytes(); }
   template <typename T>
   [[nodiscard]] T* as() const {

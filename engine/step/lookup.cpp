@@ -77,8 +77,8 @@ void insert(const Memo::View memo, std::span<const Quad> squares, const Probe* p
             const Id* results, Memo::Tally& tally) {
   for (std::size_t i = 0; i < squares.size(); ++i) {
     const Memo::Key key{squares[i].words()[0], probes[i].hash};
-    Memo::View::insert<kShared>(*probes[i].bucket, key, results[i]);
     memo.sample(probes[i].bucket, key, tally);
+    Memo::View::insert<kShared>(*probes[i].bucket, key, results[i]);
   }
   tally.insertions += squares.size();
 }

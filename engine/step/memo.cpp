@@ -72,7 +72,7 @@ Memo::Memo(Store& store)
     : Holder(store),
       region_(store.budget(), kMaxBuckets * sizeof(Bucket)),
       sample_(store.budget(), sizeof(std::uint16_t) << kSampleLog2) {
-  sample_.resize(sizeof(std::uint16_t) << kSampleLog2);
+  sample_.resize_to_fill(sizeof(std::uint16_t) << kSampleLog2);
   store.table<Quad>().cell(kEmpty).link = kEmpty;
   set_buckets(kMinBuckets);
   store.budget().on_shortage([this](std::size_t bytes) {
@@ -84,7 +84,7 @@ Memo::Memo(Store& store)
 Memo::~Memo() { store().budget().set_reclaimable(0); }
 
 void Memo::set_buckets(std::size_t count) {
-  region_.resize(count * sizeof(Bucket));
+  region_.resize_to_fill(count * sizeof(Bucket));
   buckets_ = count;
   store().budget().set_reclaimable((count - kMinBuckets) * sizeof(Bucket));
 }
@@ -93,8 +93,8 @@ void Memo::set_buckets(std::size_t count) {
 // growing costs, so a pattern that never comes back to its old squares stays small.
 bool Memo::should_grow() const {
   constexpr std::size_t kSmall = std::size_t{1} << 16;
-  constexpr std::size_t kBucketsPerRepeat = 8;
-  if (buckets_ < kSmall) return insertions_ >= buckets_;
+  constexpr std::size_t kBucketsPerRepeat = 6;
+  if (buckets_ < kSmall) return insertions_ >= buckets_ + 2 * kMinBuckets;
   // One key that thrashes in the sample can make the estimate exceed the insertions.
   return std::min(repeats_.load(), insertions_.load()) >= buckets_ / kBucketsPerRepeat;
 }

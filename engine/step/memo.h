@@ -191,10 +191,12 @@ class Memo::View {
   }
 
   // The keys of the first few buckets leave fingerprints, which long outlive their entries and so
-  // show how much eviction costs.
-  void sample(const Bucket* bucket, const Key& key, Tally& tally) const {
+  // show how much eviction costs. Call it before the insertion.
+  void sample(Bucket* bucket, const Key& key, Tally& tally) const {
     if (static_cast<const void*>(bucket) >= start_ + kMinBuckets * sizeof(Bucket) || key.hash == 0)
       return;
+    // Two threads may compute a square at once, which no larger memo would prevent.
+    if (Id known = kEmpty; find<true, false>(*bucket, key, known)) return;
     const std::uint64_t mixed = (std::rotl(key.hash, 32) + tag_) * kNorthFactor;
     const auto fingerprint = static_cast<std::uint16_t>(mixed >> 32 | 1);
     std::atomic<std::uint16_t>& slot = sample_[mixed >> (64 - kSampleLog2)];

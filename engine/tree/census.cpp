@@ -44,12 +44,13 @@ class Strides {
 // The digest's terms for each byte of a leaf, summed ahead for every value of that byte.
 class LeafTerms {
  public:
-  explicit LeafTerms(Budget& budget) : sums_(std::size_t{kBytes} * 256, budget) {
+  explicit LeafTerms(Budget& budget) : sums_(budget, kTableBytes) {
+    sums_.resize_to_fill(kTableBytes);
     Residue row_start = kOne;
     Residue term;
     for (std::size_t byte = 0; byte < kBytes; ++byte) {
       if (byte % 2 == 0) term = std::exchange(row_start, row_start * kBases.y);
-      Residue* sums = &sums_[byte * 256];
+      Residue* sums = sums_.as<Residue>() + byte * 256;
       for (unsigned bit = 1; bit < 256; bit *= 2, term = term * kBases.x) {
         for (unsigned lower = 0; lower < bit; ++lower) sums[bit + lower] = sums[lower] + term;
       }
@@ -62,7 +63,7 @@ class LeafTerms {
     __uint128_t high = 0;
     const auto bytes = std::bit_cast<std::array<std::uint8_t, kBytes>>(leaf);
     for (std::size_t byte = 0; byte < kBytes; ++byte) {
-      const Residue& sum = sums_[byte * 256 + bytes[byte]];
+      const Residue& sum = sums_.as<Residue>()[byte * 256 + bytes[byte]];
       low += sum.low();
       high += sum.high();
     }
@@ -71,12 +72,13 @@ class LeafTerms {
 
  private:
   static constexpr std::size_t kBytes = sizeof(Leaf);
+  static constexpr std::size_t kTableBytes = kBytes * 256 * sizeof(Residue);
 
   static Residue residue(__uint128_t value) {
     return {static_cast<std::uint64_t>(value >> 64), static_cast<std::uint64_t>(value)};
   }
 
-  Vector<Residue> sums_;
+  Region sums_;
 };
 
 }  // namespace

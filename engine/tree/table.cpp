@@ -155,7 +155,7 @@ template <typename T>
 void Table<T>::map(std::size_t capacity) {
   used_.resize(capacity / 8);
   cells_.resize(capacity * sizeof(Cell<T>));
-  index_.resize(entries_for(capacity) * sizeof(Entry));
+  index_.resize_to_fill(entries_for(capacity) * sizeof(Entry));
   capacity_ = capacity;
   entries_ = entries_for(capacity);
 }
