@@ -24,42 +24,50 @@ std::vector<std::int64_t> numbers_in(const fs::path& path) {
   return numbers;
 }
 
-template <typename T>
-void tighten(std::optional<T>& limit, std::int64_t value) {
-  limit = std::min(limit.value_or(static_cast<T>(value)), static_cast<T>(value));
+using Limit = std::optional<std::int64_t>;
+
+Limit memory_of(const fs::path& group, bool version_2) {
+  const auto bytes = numbers_in(group / (version_2 ? "memory.max" : "memory.limit_in_bytes"));
+  return bytes.empty() ? Limit() : bytes.front();
 }
 
-void apply_group(const fs::path& group, bool version_2, ContainerLimits& limits) {
-  for (const auto bytes :
-       numbers_in(group / (version_2 ? "memory.max" : "memory.limit_in_bytes"))) {
-    tighten(limits.memory, bytes);
+Limit cores_of(const fs::path& group, bool version_2) {
+  auto time = numbers_in(group / (version_2 ? "cpu.max" : "cpu.cfs_quota_us"));
+  if (time.size() == 1) {
+    for (const auto period : numbers_in(group / "cpu.cfs_period_us")) time.push_back(period);
   }
-  auto cpu = numbers_in(group / (version_2 ? "cpu.max" : "cpu.cfs_quota_us"));
-  if (cpu.size() == 1) {
-    for (const auto period : numbers_in(group / "cpu.cfs_period_us")) cpu.push_back(period);
-  }
-  if (cpu.size() == 2) tighten(limits.cores, (cpu[0] + cpu[1] - 1) / cpu[1]);
+  return time.size() == 2 ? (time[0] + time[1] - 1) / time[1] : Limit();
 }
 
-}  // namespace
-
-ContainerLimits container_limits(const fs::path& root) {
-  ContainerLimits limits;
+Limit tightest(const fs::path& root, const std::string& controller,
+               Limit (*limit_of)(const fs::path&, bool)) {
+  Limit least;
   std::ifstream groups(root / "proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const std::vector<std::string> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));
     if (fields.size() != 3) continue;
-    const std::string& controllers = fields[1];
-    const bool version_2 = controllers.empty();
-    if (!version_2 && controllers != "memory" && !controllers.starts_with("cpu")) continue;
-    fs::path group = root / "sys/fs/cgroup" / controllers;
-    apply_group(group, version_2, limits);
+    const std::vector<std::string> controllers = absl::StrSplit(fields[1], ',');
+    const bool version_2 = fields[1].empty();
+    if (!version_2 && std::ranges::count(controllers, controller) == 0) continue;
+    fs::path group = root / "sys/fs/cgroup" / fields[1];
+    const auto tighten = [&] {
+      if (const Limit limit = limit_of(group, version_2))
+        least = std::min(least.value_or(*limit), *limit);
+    };
+    tighten();
     for (const fs::path& name : fs::path(fields[2]).relative_path()) {
-      apply_group(group /= name, version_2, limits);
+      group /= name;
+      tighten();
     }
   }
-  return limits;
+  return least;
 }
+
+}  // namespace
+
+Limit container_memory(const fs::path& root) { return tightest(root, "memory", memory_of); }
+
+Limit container_cores(const fs::path& root) { return tightest(root, "cpu", cores_of); }
 
 std::size_t usable_memory() {
   auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
@@ -68,7 +76,7 @@ std::size_t usable_memory() {
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min(bytes, limit.rlim_cur / kReservations);
   if (getrlimit(RLIMIT_DATA, &limit) == 0) bytes = std::min(bytes, limit.rlim_cur);
-  return std::min(bytes, container_limits().memory.value_or(bytes));
+  return std::min<std::size_t>(bytes, container_memory().value_or(bytes));
 }
 
 int usable_cores() {
@@ -76,7 +84,7 @@ int usable_cores() {
   const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                         ? CPU_COUNT(&allowed)
                         : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-  return std::max(1, std::min(cores, container_limits().cores.value_or(cores)));
+  return static_cast<int>(std::clamp<std::int64_t>(container_cores().value_or(cores), 1, cores));
 }
 
 }  // namespace hashlife

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -11,10 +12,7 @@ std::size_t usable_memory();
 int usable_cores();
 
 // The tightest limits of this process's control groups (version 1 or 2) and of their parents.
-struct ContainerLimits {
-  std::optional<std::size_t> memory;
-  std::optional<int> cores;
-};
-ContainerLimits container_limits(const std::filesystem::path& root = "/");
+std::optional<std::int64_t> container_memory(const std::filesystem::path& root = "/");
+std::optional<std::int64_t> container_cores(const std::filesystem::path& root = "/");
 
 }  // namespace hashlife

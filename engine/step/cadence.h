@@ -39,10 +39,10 @@ class Cadence {
   // part of all before it. The second keeps a long run from missing the gains of a higher level.
   static constexpr std::uint64_t kCheapJump = std::uint64_t{1} << 24;
   static constexpr std::uint64_t kCheapPart = 64;
-  static constexpr std::uint64_t kTrivialPerLevel = 4096;
+  static constexpr std::uint64_t kTrivialPerLevel = 1024;
 
   // Trivial jumps more than double, or 10^1000 would take thousands of them.
-  [[nodiscard]] int stride() const { return 1 + length_log2_ / 16; }
+  [[nodiscard]] int stride() const { return 2 + length_log2_ / 16; }
 
   // A jump makes a pass over the levels above its own, which is dear next to a shorter one. Four of
   // the first make the total a power of two.

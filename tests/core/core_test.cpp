@@ -80,8 +80,8 @@ TEST_CASE("Container limits are the tightest along the group's path") {
     write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
     write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
   }
-  CHECK(container_limits(root.path()).memory == 1000000);
-  CHECK(container_limits(root.path()).cores == 3);
+  CHECK(container_memory(root.path()) == 1000000);
+  CHECK(container_cores(root.path()) == 3);
 }
 
 TEST_CASE("Rules are read in any common spelling") {
