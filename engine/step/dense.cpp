@@ -39,6 +39,14 @@ void DenseStepping::note_jump(const Recursion::Work& work, const BigInt& generat
   signs_.debt = std::max(signs_.debt - cost, 0.0);
   signs_.chaos = 5 * work.base_cases > 2 * work.squares ? signs_.chaos + cost : 0;
   signs_.hashing_rate = cost / approximately(generations);
+  if (signs_.debt == 0 && std::exchange(signs_.yielded, false)) signs_.winning = signs_.chaos > 0;
+}
+
+bool DenseStepping::end_turn_of_hashing() {
+  if (!std::exchange(signs_.yielded, false)) return false;
+  signs_.debt = 0;
+  signs_.winning = true;
+  return true;
 }
 
 // Either hashing has lately spent far more on chaos than a trial costs, or nothing is known yet and
@@ -77,10 +85,10 @@ std::optional<DenseStepping::Stretch> DenseStepping::advance(const Tree& tree, c
   if (winning) tree.store().shrink();
   const std::int64_t rounds = (limit / TileField::kRoundGenerations).to_int64().value_or(kEndless);
   try {
-    return tree.store().with_second_try([&] { return run(start, kernel, rounds); });
+    return run(start, kernel, rounds);
   } catch (const Error& error) {
-    if (error.failure() != Failure::kMemory) throw;
-    // The tree may fit where tiles do not.
+    // A regular pattern may fit as a tree where its tiles do not; chaos takes more room that way.
+    if (error.failure() != Failure::kMemory || signs_.winning) throw;
     signs_.debt = 4 * (signs_.spent + kSetUpCost);
     return std::nullopt;
   }
@@ -88,7 +96,9 @@ std::optional<DenseStepping::Stretch> DenseStepping::advance(const Tree& tree, c
 
 DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel,
                                           std::int64_t most_rounds) {
-  TileField field(tree);
+  Store& store = tree.store();
+  TileField field = store.with_second_try([&] { return TileField(tree); });
+  bool shrunk = false;
   const auto sites = [&] { return static_cast<double>(field.places()); };
   const double conversion = kSetUpCost + sites() * kConversionCost;
   const double turn = std::max(signs_.spent_at_turn, kFirstTurn * conversion);
@@ -97,6 +107,7 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
   double saving_rate = 0;  // For a round, smoothed: a sample of the tiles is noisy.
   std::int64_t rounds = 0;
   for (bool go_on = true; go_on && rounds < most_rounds;) {
+    if (field.bytes() > store.budget().available() && !std::exchange(shrunk, true)) store.shrink();
     const TileField::Activity activity = field.advance_round(kernel, *crew_);
     const double cost =
         static_cast<double>(activity.computed) * kTileCost + sites() * kIdleCost + kRoundCost;
@@ -120,10 +131,12 @@ DenseStepping::Stretch DenseStepping::run(const Tree& tree, const Kernel& kernel
       go_on = false;
       signs_.debt = 16 * conversion + (turn_over ? this_turn / 4 : 0);
       signs_.spent_at_turn = signs_.spent;
+      signs_.yielded = !lost_trial && !calm;
     }
     signs_.winning = go_on && saved > 0;
   }
-  return {field.tree(), rounds * TileField::kRoundGenerations};
+  return {store.with_second_try([&] { return field.tree(); }),
+          rounds * TileField::kRoundGenerations};
 }
 
 }  // namespace hashlife

@@ -25,6 +25,8 @@ class DenseStepping {
   std::optional<Stretch> advance(const Tree& tree, const Kernel& kernel, const BigInt& limit);
 
   void note_jump(const Recursion::Work& work, const BigInt& generations);
+  // For a jump that ran out of memory. False unless tiles had merely given hashing a turn.
+  bool end_turn_of_hashing();
   void note_new_pattern() { signs_ = {}; }
 
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
@@ -40,6 +42,7 @@ class DenseStepping {
     std::optional<double> hashing_rate;  // The cost of a generation in the last jump.
     double chaos = 0;          // The cost of the latest run of jumps that were spent on base cases.
     bool winning = false;      // Tiles were ahead when their last stretch reached its goal.
+    bool yielded = false;      // Tiles were ahead when they gave hashing its turn.
     double debt = 0;           // Hashing that is to be done before tiles are tried again.
     double spent = 0;          // On tiles.
     double spent_at_turn = 0;  // When hashing last had a turn.

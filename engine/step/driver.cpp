@@ -50,7 +50,8 @@ BigInt Driver::jump(Tree& tree, const Kernel& kernel, const BigInt& left) {
   try {
     tree = jumper_.jump(tree, kernel, length);
   } catch (const Error& error) {
-    if (error.failure() != Failure::kMemory || ++setbacks_ > kMostSetbacks) throw;
+    if (error.failure() != Failure::kMemory) throw;
+    if (!dense_.end_turn_of_hashing() && ++setbacks_ > kMostSetbacks) throw;
     shortcut_->give_up();
     cadence_.shorten(length);
     tree.store().shrink();

@@ -34,6 +34,7 @@ class TileField {
 
   [[nodiscard]] Tree tree() const;
   [[nodiscard]] std::size_t places() const { return count_; }
+  [[nodiscard]] std::size_t bytes() const { return sites_.size(); }
 
  private:
   using Index = std::uint32_t;
