@@ -54,7 +54,7 @@ struct Universe::Engine {
 struct Pattern::State {
   std::shared_ptr<Universe::Engine> engine;
   PatternFile file;
-  mutable std::optional<std::optional<Rect>> box;
+  mutable std::optional<std::optional<Rect>> box;  // Set when first asked for.
 };
 
 std::size_t default_memory() { return usable_memory() / 2; }
