@@ -114,7 +114,13 @@ std::string Pattern::digest() const {
 }
 
 void Pattern::save(const std::string& path) const {
-  guarded([&] { write_pattern(state_->file, population(), path); });
+  const BigInt cells = population();
+  Universe::Engine& engine = *state_->engine;
+  guarded([&] {
+    // Writing to a pipe cannot start over, so under a tight budget the room is made beforehand.
+    if (engine.budget.available() < engine.budget.limit() / 2) engine.store.shrink();
+    write_pattern(state_->file, cells, path);
+  });
 }
 
 }  // namespace hashlife

@@ -62,13 +62,13 @@ void Comments::add(Input& input, std::string line) {
         absl::StrCat("the comments are beyond the limit of ", limits::kCommentBytes >> 20, " MiB"));
   }
   line.shrink_to_fit();
-  charge_.add(line.size() + kOverhead);
-  lines_.push_back(std::move(line));
+  kept_->charge.add(line.size() + kOverhead);
+  kept_->lines.push_back(std::move(line));
 }
 
 std::shared_ptr<const std::vector<std::string>> Comments::finish() {
-  if (lines_.empty()) return nullptr;
-  return std::make_shared<const std::vector<std::string>>(std::move(lines_));
+  if (kept_->lines.empty()) return nullptr;
+  return {kept_, &kept_->lines};
 }
 
 }  // namespace hashlife

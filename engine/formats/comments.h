@@ -15,20 +15,26 @@ namespace hashlife {
 // data, and that come back unchanged when they are read again.
 class Comments {
  public:
-  explicit Comments(Budget& budget) : charge_(budget) {}
+  explicit Comments(Budget& budget) : kept_(std::make_shared<Kept>(budget)) {}
 
   // Consumes the rest of the line.
   void read_line(Input& input);
 
-  // Null if there are none.
+  // Null if there are none. They stay charged to the budget for as long as they live.
   std::shared_ptr<const std::vector<std::string>> finish();
 
  private:
   void add(Input& input, std::string line);
 
-  std::vector<std::string> lines_;
+  struct Kept {
+    explicit Kept(Budget& budget) : charge(budget) {}
+
+    std::vector<std::string> lines;
+    Charge charge;
+  };
+
+  std::shared_ptr<Kept> kept_;
   std::size_t bytes_ = 0;
-  Charge charge_;
 };
 
 }  // namespace hashlife

@@ -96,6 +96,11 @@ class ResidentMemoryTest(ProgramTest):
                 self.assertEqual(records, expected)
                 self.assertLessEqual(peak, megabytes)
 
+    def test_comments_count_towards_the_cap(self):
+        name = self.write("soup.rle", ("#C " + "word " * 200 + "\n") * 12000 + soup(1024))
+        _, peak = self.measure(name, "-g", "0..960:24", "--memory", "32M")
+        self.assertLessEqual(peak, 32)
+
     def test_a_pattern_that_cannot_fit_fails_under_the_cap(self):
         # Random cells take a bit each, 8 MB in all.
         name = self.write("soup.rle", soup(8192))
