@@ -30,6 +30,15 @@ auto guarded(Action action) {
   }
 }
 
+// A bad rule from the caller is a fault of the request, not of a file.
+Rule requested_rule(const std::string& text) {
+  try {
+    return Rule::parse(text);
+  } catch (const Error& error) {
+    throw Error(Failure::kUsage, error.what());
+  }
+}
+
 }  // namespace
 
 struct Universe::Engine {
@@ -59,13 +68,7 @@ struct Pattern::State {
 
 std::size_t default_memory() { return usable_memory() / 2; }
 
-std::string canonical_rule(const std::string& rule) {
-  try {
-    return Rule::parse(rule).str();
-  } catch (const Error& error) {
-    throw Error(Failure::kUsage, error.what());
-  }
-}
+std::string canonical_rule(const std::string& rule) { return requested_rule(rule).str(); }
 
 void check_save_path(const std::string& path) { check_writable(path); }
 
@@ -73,7 +76,7 @@ Universe::Universe(const Settings& settings)
     : engine_(guarded([&] { return std::make_shared<Engine>(settings); })) {}
 
 Pattern Universe::load(const std::string& path, const std::optional<std::string>& rule) const {
-  const auto parsed = rule ? std::optional(Rule::parse(canonical_rule(*rule))) : std::nullopt;
+  const auto parsed = rule ? std::optional(requested_rule(*rule)) : std::nullopt;
   return guarded([&] {
     return Pattern(std::make_shared<Pattern::State>(
         Pattern::State{engine_, read_pattern(engine_->store, path, parsed), {}}));

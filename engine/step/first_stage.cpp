@@ -6,8 +6,6 @@
 namespace hashlife {
 namespace {
 
-using Ids = Id __attribute__((vector_size(sizeof(Quad))));
-
 Ids load_ids(const Id* from) {
   Ids ids;
   std::memcpy(&ids, from, sizeof ids);

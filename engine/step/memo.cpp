@@ -100,8 +100,8 @@ bool Memo::should_grow() const {
 }
 
 bool Memo::report(const Tally& tally) {
-  insertions_.fetch_add(tally.insertions, std::memory_order_relaxed);
-  repeats_.fetch_add(tally.repeats, std::memory_order_relaxed);
+  insertions_.fetch_add(tally.insertions, kRelaxed);
+  repeats_.fetch_add(tally.repeats, kRelaxed);
   // Repeats that stay rare for this long are forgiven.
   constexpr std::size_t kInsertionsPerBucket = 16;
   return (should_grow() && !capped_) || insertions_ >= kInsertionsPerBucket * buckets_;
@@ -190,7 +190,7 @@ void Memo::keep_useful(Marker& marker) const {
 void Memo::forget_dead(const Marker& marker, Spread spread) {
   spread(store().table<Quad>().extent(), [&](std::size_t begin, std::size_t end) {
     each_link(begin, end, [&](std::atomic<Id>& link) {
-      if (!marker.kept(link)) link.store(kNoLink, std::memory_order_relaxed);
+      if (!marker.kept(link)) link.store(kNoLink, kRelaxed);
     });
   });
   spread(buckets_, [&](std::size_t begin, std::size_t end) {

@@ -61,11 +61,12 @@ struct Quad {
 static_assert(sizeof(Leaf) == 32 && sizeof(Quad) == 16);
 static_assert(std::endian::native == std::endian::little);
 
+// A Quad as a vector, which makes each overlapping square one or two shuffles.
+using Ids = Id __attribute__((vector_size(sizeof(Quad))));
+
 // The nine overlapping squares, row by row, within the square that has these four quarters.
 inline std::array<Quad, 9> nine_windows(const Quad& nw, const Quad& ne, const Quad& sw,
                                         const Quad& se) {
-  // As vectors, each is one or two shuffles.
-  using Ids = Id __attribute__((vector_size(sizeof(Quad))));
   const auto across = [](Ids west, Ids east) {
     return __builtin_shufflevector(west, east, 1, 4, 3, 6);
   };

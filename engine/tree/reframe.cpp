@@ -9,21 +9,21 @@ namespace {
 // Cuts squares out of a tree along a grid that is offset by (dx, dy) from the tree's own.
 class Cutter : public Holder {
  public:
-  Cutter(Store& store, BigInt dx, BigInt dy)
+  // `level` is that of the largest square to be cut.
+  Cutter(Store& store, BigInt dx, BigInt dy, int level)
       : Holder(store),
         dx_(std::move(dx)),
         dy_(std::move(dy)),
         cuts_(Allocator<Id>(store.budget())),
         heartbeat_(store.control()) {
-    while (aligned_level_ < dx_.bit_width() + dy_.bit_width() && !dx_.bit(aligned_level_) &&
-           !dy_.bit(aligned_level_)) {
+    while (aligned_level_ < level && !dx_.bit(aligned_level_) && !dy_.bit(aligned_level_)) {
       ++aligned_level_;
     }
   }
 
   // From four squares of this level, the one of the same size that starts within the first.
   Id cut(const Quad& four, int level) {
-    if (four.empty() || level <= aligned_level_ || (dx_ == 0 && dy_ == 0)) return four.nw;
+    if (four.empty() || level <= aligned_level_) return four.nw;
     if (const auto known = cuts_.find(four); known != cuts_.end()) return known->second;
     heartbeat_.beat();
     Id id = kEmpty;
@@ -82,7 +82,7 @@ Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level) {
   };
   while (source.level() < level || !starts_within()) source = padded(source);
 
-  Cutter cutter(store, x - source.x(), y - source.y());
+  Cutter cutter(store, x - source.x(), y - source.y(), level);
   Quad four{source.root(), kEmpty, kEmpty, kEmpty};
   for (int at = source.level(); at > level; --at) four = cutter.window(four, at);
   return {store, cutter.cut(four, level), level, x, y};
