@@ -51,7 +51,9 @@ std::string sentence(const Analysis& found) {
   if (const auto speed = found.speed()) {
     absl::StrAppend(&text, ", moves (", found.dx->str(), ",", found.dy->str(), ") at ", *speed);
   }
-  if (found.population > 0) absl::StrAppend(&text, ", ", found.population->str(), " cells");
+  if (found.population > 0)
+    absl::StrAppend(&text, ", ", found.population->str(),
+                    found.population == 1 ? " cell" : " cells");
   if (found.looked_until) {
     absl::StrAppend(&text, found.kind == Kind::kUnknown ? ", looked" : ", tested",
                     " until generation ", found.looked_until->str());

@@ -6,6 +6,8 @@
 #include <map>
 #include <vector>
 
+#include <absl/strings/str_cat.h>
+#include <numeric>
 #include "engine/core/limits.h"
 
 namespace hashlife::cli {
@@ -263,6 +265,46 @@ Manual::Option described(CLI::Option& option) {
   return entry;
 }
 
+// Levenshtein's.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i] ? 0 : 1);
+      diagonal = std::exchange(row[i + 1], std::min({replaced, row[i] + 1, row[i + 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+// Names the first argument that was not understood, and what it may have been meant to be.
+[[noreturn]] void refuse_unknown(CLI::App& app, const std::string& argument) {
+  const bool is_option = argument.size() > 1 && argument.starts_with('-');
+  const std::string word = is_option ? argument.substr(0, argument.find('=')) : argument;
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  std::vector<std::string> known;
+  if (is_option) {
+    for (const CLI::Option* option : (chosen.empty() ? app : *chosen.front()).get_options()) {
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    }
+  } else if (chosen.empty()) {
+    for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  }
+  const auto distance = [&](const std::string& name) {
+    return word.size() > 2 && name.starts_with(word) ? 0 : edit_distance(word, name);
+  };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  const bool close = nearest != known.end() &&
+                     distance(*nearest) <= std::min<std::size_t>(2, (word.size() + 1) / 2);
+  throw Error(
+      Failure::kUsage,
+      absl::StrCat(is_option ? "unknown option "
+                             : (chosen.empty() ? "unknown command " : "unexpected argument "),
+                   word, close ? "; did you mean " + *nearest + "?" : "", " (see --help)"));
+}
+
 }  // namespace
 
 Manual describe_options() {
@@ -280,8 +322,20 @@ Command parse_arguments(int argc, const char* const* argv) {
   Options options;
   CLI::App& app = options.app;
   options.view.arguments = argv;
+  // CLI11 takes them last first.
+  std::vector<std::string> arguments(std::reverse_iterator(argv + argc),
+                                     std::reverse_iterator(argv + 1));
+  if (!arguments.empty() && arguments.back() == "help") {
+    arguments.pop_back();
+    if (!arguments.empty() && !arguments.back().starts_with('-') &&
+        app.get_subcommands(
+               [&](CLI::App* command) { return command->check_name(arguments.back()); })
+            .empty())
+      refuse_unknown(app, arguments.back());
+    arguments.insert(arguments.begin(), "--help");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(arguments);
     // Checked here, so that a misspelt command is reported by its name first.
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, such as run,");
   } catch (const CLI::CallForHelp&) {
@@ -289,6 +343,10 @@ Command parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::CallForVersion&) {
     return ShowText{app.version() + "\n"};
   } catch (const CLI::ParseError& error) {
+    // A misspelt option would otherwise be reported as the lack of the right one.
+    for (const std::string& unknown : app.remaining(true)) {
+      if (unknown != "--") refuse_unknown(app, unknown);
+    }
     throw Error(Failure::kUsage, std::string(error.what()) + " (see --help)");
   }
   if (app.got_subcommand("batch")) return options.batch;

@@ -17,8 +17,8 @@ void write_text(int descriptor, std::string_view name, std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = write(descriptor, text.data(), text.size());
     if (written < 0 && errno != EINTR) {
-      const std::string cause = std::generic_category().message(errno);
-      throw WriteError(std::string(name), cause);
+      const int code = errno;
+      throw WriteError(std::string(name), std::generic_category().message(code), code);
     }
     if (written > 0) text.remove_prefix(written);
     if (!text.empty()) process_control().check();

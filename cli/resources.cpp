@@ -4,7 +4,6 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -91,14 +90,6 @@ Settings engine_settings(const Resources& resources, const Control& control) {
   }
   settings.memory = cap - own_needs;
   return settings;
-}
-
-void give_threads_deep_stacks() {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 8 * kMegabyte);
-  pthread_setattr_default_np(&attributes);
-  pthread_attr_destroy(&attributes);
 }
 
 Oversubscription::Oversubscription(int threads) {

@@ -28,9 +28,6 @@ std::size_t resident_bytes();
 // if that is nothing.
 Settings engine_settings(const Resources& resources, const Control& control);
 
-// Under `ulimit -s unlimited` a new thread would get 2 MB, too little for the deepest tree.
-void give_threads_deep_stacks();
-
 // While it lives, oneTBB runs that many threads even on fewer cores.
 class Oversubscription {
  public:

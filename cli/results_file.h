@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <istream>
 #include "cli/file.h"
 #include "engine/api/file_list.h"
 #include "engine/api/row.h"
@@ -18,13 +19,21 @@ namespace hashlife::cli {
 // but records, so a journal beside it has a line for the request and one for each finished input.
 class ResultsFile {
  public:
-  // Text that changes if the input might no longer get the records and status that it got.
-  using Stamp = std::function<std::string(std::size_t file, Status status)>;
+  // What the batch knows of its inputs, each given by its number.
+  struct Inputs {
+    // Text that changes if the input might no longer get the records and status that it got, in a
+    // journal of that format.
+    std::function<std::string(std::size_t file, Status status, int format)> stamp;
+    // How each of its records starts, up to the status.
+    std::function<std::string(std::size_t file)> opening;
+    // For a journal of format 1: whether the input would get this record again.
+    std::function<bool(std::size_t file, Status status, const std::string& record)> stands;
+  };
 
-  // Keeps the records of the inputs that were finished, and drops what follows them. Throws
-  // Failure::kUsage, and changes nothing, if they are not those of this request.
+  // Keeps the records of the inputs that were finished, and drops those of the others. Throws
+  // Failure::kUsage, and changes nothing, if the file holds anything else.
   ResultsFile(const std::string& path, const std::string& request, const FileList& files,
-              Stamp stamp);
+              Inputs inputs);
 
   // Of the inputs that earlier runs finished, which are the first of the list.
   [[nodiscard]] const std::vector<Status>& kept() const { return kept_; }
@@ -34,15 +43,16 @@ class ResultsFile {
   void sync();
 
  private:
-  void start(const std::string& heading);
-  void resume(const std::string& heading, const FileList& files);
+  void resume(std::istream& journal, int format, std::string& entries);
+  void check_unfinished(std::istream& records) const;
   void count(std::string_view text);
-  [[nodiscard]] std::string entry(std::size_t file, Status status) const;
+  [[nodiscard]] std::string entry(std::size_t file, Status status, int format) const;
   [[noreturn]] void refuse(const std::string& reason) const;
 
+  const FileList* files_;
   File records_;
   std::optional<File> journal_;
-  Stamp stamp_;
+  Inputs inputs_;
   std::vector<Status> kept_;
   std::uint64_t size_ = 0;
   std::uint32_t checksum_ = 0;

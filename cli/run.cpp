@@ -39,6 +39,11 @@ void try_to_write(Stream stream, const std::string& text) {
 int execute(const RunCommand& command) {
   const Request& request = command.request;
   const Stream stream = request.save_path == "-" ? Stream::kError : Stream::kOutput;
+  for (const auto& path : {request.save_path, request.checkpoint_path}) {
+    if (path && !is_stream(*path) && is_same_file(*path, "/dev/stdout")) {
+      throw Error(Failure::kUsage, "the records go to " + *path + " too, and would be replaced");
+    }
+  }
   Printer printer(command.format, request.generations.span().str().size());
   if (command.resources.timeout) start_timeout(*command.resources.timeout);
   try {

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
+#include "engine/core/try_thread.h"
 
 namespace hashlife::cli {
 namespace {
@@ -34,7 +35,7 @@ std::size_t usable_columns() {
 }  // namespace
 
 StatusLine::StatusLine(Describe describe) : describe_(std::move(describe)) {
-  if (describe_ && can_redraw()) ticker_ = std::thread([this] { tick(); });
+  if (describe_ && can_redraw()) ticker_ = try_thread([this] { tick(); });
 }
 
 StatusLine::~StatusLine() {

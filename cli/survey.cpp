@@ -16,12 +16,15 @@
 #include <system_error>
 #include <utility>
 
+#include <absl/strings/match.h>
 #include "cli/file.h"
 #include "cli/results_file.h"
 #include "cli/signals.h"
 #include "cli/status_line.h"
 #include "cli/tally.h"
 #include "engine/api/batch.h"
+#include "engine/api/state.h"
+#include "engine/formats/output_file.h"
 
 namespace hashlife::cli {
 namespace {
@@ -103,11 +106,75 @@ std::string rule_files_text(const SurveyOptions& options, const FileList& files)
   return sum == 0 ? "" : absl::StrCat(" rule-files=", absl::Hex(sum));
 }
 
+void keep_outputs_off_records(const FileList& files, const SurveyOptions& options,
+                              const Question& question) {
+  const std::string records = options.results_path.value_or("/dev/stdout");
+  std::error_code unknown;
+  if (!question.output_of || std::filesystem::is_other(records, unknown)) return;
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    process_control().check();
+    if (is_same_file(question.output_of(file), records)) {
+      throw Error(Failure::kUsage,
+                  absl::StrCat("saving ", files.path(file), " as ", question.output_of(file),
+                               " would replace the records"));
+    }
+  }
+}
+
+// Format 1 noted only that a saved file existed, and the program that wrote it had some rules
+// wrong.
+bool record_stands(const Universe& universe, const std::string& path, const std::string& saved,
+                   const RuleOptions& rules, bool analysis, const std::string& record) {
+  try {
+    const Pattern pattern = universe.load(path, rules);
+    const Rule& rule = Pattern::State::of(pattern).file.rule;
+    if (rule.definition().wrong_in_format_1) return false;
+    if (analysis && (rule.definition().live_cells || rule.hexagonal())) return false;
+    // A few spellings are now read as other rules.
+    if (!rule.definition().file && !absl::StrContains(record, rule.str() + ",") &&
+        !absl::StrContains(record, rule.str() + '"'))
+      return false;
+    return saved.empty() || absl::StrContains(record, universe.load(saved, rules).digest());
+  } catch (const Error& error) {
+    if (error.failure() == Failure::kCancelled) throw;
+    return false;
+  }
+}
+
+ResultsFile::Inputs inputs_of(const FileList& files, const SurveyOptions& options,
+                              const Question& question, Format format, const Settings& engine) {
+  const auto saved = [&](std::size_t file, Status status) {
+    return question.output_of && status == Status::kOk ? question.output_of(file) : "";
+  };
+  return {.stamp =
+              [&, saved](std::size_t file, Status status, int journal_format) {
+                const std::string stamp = stamp_of(files.path(file), status, options.resources);
+                const std::string output = saved(file, status);
+                return output.empty() || journal_format == 1 ? stamp
+                                                             : stamp + " " + size_and_time(output);
+              },
+          .opening =
+              [&, format](std::size_t file) {
+                Printer printer(format, 0);
+                printer.skip_header();
+                const std::string line = printer.lines(row_of(files.path(file), {}));
+                return line.substr(0, line.rfind(name_of(Status::kOk)));
+              },
+          .stands =
+              [&, saved, engine](std::size_t file, Status status, const std::string& record) {
+                if (record_stands(Universe(engine), files.path(file), saved(file, status),
+                                  options.rules, question.text.starts_with("analyze"), record))
+                  return true;
+                complain(absl::StrCat("the earlier results for ", files.path(file),
+                                      " no longer hold, as its rule has been corrected or its "
+                                      "saved file has changed; going on from there"));
+                return false;
+              }};
+}
+
 // That is no fault of the file, so it ends the batch instead of becoming a record that is kept.
 bool is_full_disk(const Error& error) {
-  return std::ranges::any_of(std::array{ENOSPC, EDQUOT}, [&](int code) {
-    return std::string_view(error.what()).ends_with(std::generic_category().message(code));
-  });
+  return error.system_code() == ENOSPC || error.system_code() == EDQUOT;
 }
 
 // Takes the rows of each file to the results file or standard output.
@@ -174,17 +241,13 @@ bool survey(const FileList& files, const SurveyOptions& options, const Question&
   BatchSettings settings = {.engine = engine_settings(resources, process_control()),
                             .jobs = options.jobs,
                             .timeout = resources.timeout};
+  keep_outputs_off_records(files, options, question);
   std::optional<ResultsFile> results;
   if (options.results_path) {
     results.emplace(*options.results_path,
                     printable(request + rule_files_text(options, files)) +
                         (format == Format::kCsv ? " csv" : " json"),
-                    files, [&](std::size_t file, Status status) {
-                      const bool lacks_output = question.output_of && status == Status::kOk &&
-                                                access(question.output_of(file).c_str(), F_OK) != 0;
-                      return stamp_of(files.path(file), status, resources) +
-                             (lacks_output ? " unsaved" : "");
-                    });
+                    files, inputs_of(files, options, question, format, settings.engine));
     settings.first_file = results->kept().size();
     if (settings.first_file > 0) printer.skip_header();
   }
@@ -192,7 +255,7 @@ bool survey(const FileList& files, const SurveyOptions& options, const Question&
   Tally tally(files.size(), results ? results->kept() : std::vector<Status>());
   const absl::Cleanup closing_count = [&tally] { complain(tally.summary()); };
   const Oversubscription oversubscription(resources.threads);
-  give_threads_deep_stacks();
+
   SurveyJob job(files, question, std::move(printer), results ? &*results : nullptr, tally);
   run_batch(files, settings, job);
   if (results) results->sync();

@@ -13,6 +13,13 @@ list(FILTER sources EXCLUDE REGEX /engine/python/[^/]*$)
 add_library(hashlife_engine STATIC ${sources})
 add_library(hashlife::engine ALIAS hashlife_engine)
 set_target_properties(hashlife_engine PROPERTIES EXPORT_NAME engine POSITION_INDEPENDENT_CODE ON)
+# A unity build joins the files of each folder, so that their private names need not differ from all others.
+set_target_properties(hashlife_engine PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 # Highway has this file include itself.
 set_source_files_properties(rules/vector_target.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

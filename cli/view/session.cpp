@@ -45,7 +45,7 @@ Session::Session(const ViewCommand& command, std::function<void()> wake)
     rethrow_naming(command.path.value_or("soup"));
   }
   is_soup_ = !command.path;
-  give_threads_deep_stacks();
+
   thread_ = std::thread(&Session::work, this);
 }
 

@@ -39,7 +39,8 @@ Rect box_of(std::span<const ListedCell> cells) {
   return {west.x, cells.front().y, east.x - west.x + 1, cells.back().y - cells.front().y + 1};
 }
 
-Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& control) {
+Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& control,
+                             bool hexagonal) {
   Budget& budget = cells.get_allocator().budget();
   // Each cell points to an earlier one of its cluster, or to itself.
   Vector<std::size_t> earlier(cells.size(), 0, budget);
@@ -57,7 +58,8 @@ Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& co
       const ListedCell from = {cells[i].y - up, cells[i].x - reach, 0};
       while (cells[starts[up]] < from) ++starts[up];
       for (std::size_t j = starts[up];
-           j < i && cells[j].y == from.y && cells[j].x <= cells[i].x + reach; ++j) {
+           j < i && cells[j].y == from.y && cells[j].x <= cells[i].x + reach - (hexagonal ? up : 0);
+           ++j) {
         const std::size_t one = first_of(i);
         const std::size_t other = first_of(j);
         earlier[std::max(one, other)] = std::min(one, other);

@@ -39,7 +39,9 @@ Tree tree_of(Store& store, std::span<const ListedCell> cells, int leaf_level);
 
 Rect box_of(std::span<const ListedCell> cells);
 
-// The sets of cells that are joined by steps of at most `reach` along each axis.
-Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& control);
+// The sets of cells that are joined by steps of at most `reach` along each axis, of which the
+// hexagonal lattice has three.
+Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& control,
+                             bool hexagonal = false);
 
 }  // namespace hashlife

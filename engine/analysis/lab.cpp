@@ -11,12 +11,8 @@ constexpr double kCostPerLevel = 20;
 
 }  // namespace
 
-const std::vector<Turn>& Lab::symmetries() {
-  if (!symmetries_.empty()) return symmetries_;
-  for (int way = 0; way < 8; ++way) {
-    const Turn turn{way % 2 != 0, way / 2 % 2 != 0, way / 4 != 0};
-    if (rule().has_symmetry(turn)) symmetries_.push_back(turn);
-  }
+const std::vector<Symmetry>& Lab::symmetries() {
+  if (symmetries_.empty()) symmetries_ = rule().symmetries();
   return symmetries_;
 }
 

@@ -19,13 +19,18 @@ class Lab {
   Lab(Driver& driver, Census& census, const Kernel& kernel)
       : driver_(&driver), census_(&census), kernel_(kernel), cost_at_start_(driver.cost()) {}
 
+  // Another that runs `rule`, and counts its cost apart.
+  [[nodiscard]] Lab under(const Rule& rule) const { return {*driver_, *census_, Kernel(rule)}; }
+
   [[nodiscard]] const Rule& rule() const { return kernel_.rule(); }
   [[nodiscard]] int tick() const { return kernel_.blinks() ? 2 : 1; }
   // How far a cell sees in a tick.
   [[nodiscard]] int range() const { return rule().range() * tick(); }
 
   // For a rule of two states: the turns under which a pattern stays the same object.
-  const std::vector<Turn>& symmetries();
+  const std::vector<Symmetry>& symmetries();
+  // Whether the north-eastern and south-western cells are further off than the other neighbours.
+  bool hexagonal() { return !std::ranges::all_of(symmetries(), &Symmetry::rigid); }
 
   // In squares, from the start. Past it, experiments throw OutOfEffort.
   void allow(std::optional<double> effort) { effort_ = effort; }
@@ -55,7 +60,7 @@ class Lab {
   double cost_at_start_;
   double charged_ = 0;
   std::optional<double> effort_;
-  std::vector<Turn> symmetries_;
+  std::vector<Symmetry> symmetries_;
 };
 
 // Equal cells in the same place.

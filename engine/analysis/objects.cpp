@@ -7,9 +7,11 @@
 #include <bit>
 #include <map>
 
+#include <ranges>
+#include "engine/analysis/cell_list.h"
+#include "engine/analysis/live_cells.h"
 #include "engine/analysis/splitting.h"
 #include "engine/formats/apgcode.h"
-#include "engine/tree/edit.h"
 
 namespace hashlife {
 namespace {
@@ -59,45 +61,74 @@ std::string class_of(Lab& lab, const Tree& cells, const Motion& motion) {
   return period == 1 ? absl::StrCat("s", lab.population(cells).str()) : absl::StrCat("p", period);
 }
 
+// Counts the objects within a shape that occurs `count` times.
+void count_objects(Lab& lab, const Tree& cells, const Motion& whole, std::int64_t count,
+                   std::map<std::string, std::int64_t>& counts) {
+  for (const Tree& object : objects_in(lab, cells, whole)) {
+    const Motion motion = *lab.least_period(object, whole.period);
+    counts[canonical_apgcode(lab, object, motion)
+               .value_or("ov_" + class_of(lab, object, motion))] += count;
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> canonical_apgcode(Lab& lab, const Tree& cells, const Motion& motion) {
-  if (lab.rule().states() != 2 || lab.rule().grid().bounded() ||
-      motion.period > kLongestCodedPeriod) {
-    return std::nullopt;
+  if (lab.rule().grid().bounded() || motion.period > kLongestCodedPeriod) return std::nullopt;
+  if (const auto rule = rule_of_live_cells(lab.rule())) {
+    Lab plain = lab.under(*rule);
+    const Tree live = live_cells(cells);
+    if (live.empty() || !same_without_walls(lab, plain, cells, motion.period)) return std::nullopt;
+    return canonical_apgcode(plain, live, motion);
   }
+  if (lab.rule().states() != 2) return std::nullopt;
   std::string best;
   Tree phase = cells;
   for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = lab.advance(phase, 1)) {
     const Rect box = *bounding_box(phase);
-    if (std::max(box.width, box.height) > kLongestCodedSide ||
-        lab.population(phase) > kMostCodedCells) {
+    // A hexagonal turn may halve a side.
+    if (std::max(box.width, box.height) > 2 * kLongestCodedSide ||
+        lab.population(phase) > kMostCodedCells)
       return std::nullopt;
-    }
-    for (const Turn way : lab.symmetries()) {
-      const std::string code = apgcode_cells(turned(phase, way));
+    const CellList listed = cells_of(phase.moved(-box.x, -box.y));
+    std::vector<std::pair<std::int64_t, std::int64_t>> image(listed.size());
+    bool fits = false;
+    for (const Symmetry& map : lab.symmetries()) {
+      std::ranges::transform(listed, image.begin(),
+                             [&](const ListedCell& cell) { return map(cell.x, cell.y); });
+      const auto [left, right] = std::ranges::minmax(image | std::views::keys);
+      const auto [top, bottom] = std::ranges::minmax(image | std::views::values);
+      fits |= std::max(right - left, bottom - top) < kLongestCodedSide;
+      const std::string code = apgcode_cells(image);
       if (best.empty() || std::pair(code.size(), code) < std::pair(best.size(), best)) best = code;
     }
+    if (!fits) return std::nullopt;
   }
   return absl::StrCat("x", class_of(lab, cells, motion), "_", best);
 }
 
 std::vector<Analysis::Count> census_of(Lab& lab, const Ash& ash) {
-  if (lab.rule().states() != 2) return {};
+  const Rule rule = rule_of_live_cells(lab.rule()).value_or(lab.rule());
+  if (rule.states() != 2) return {};
   std::map<const Ash::Shape*, std::int64_t> shapes;
   for (const Ash::Group& group : ash.groups()) ++shapes[group.shape];
   std::map<std::string, std::int64_t> counts;
   for (const auto& [shape, count] : shapes) {
-    for (const Tree& object : objects_in(lab, shape->cells, shape->motion)) {
-      const Motion motion = *lab.least_period(object, shape->motion.period);
-      counts[canonical_apgcode(lab, object, motion)
-                 .value_or("ov_" + class_of(lab, object, motion))] += count;
+    if (lab.rule().states() == 2) {
+      count_objects(lab, shape->cells, shape->motion, count, counts);
+    } else if (const Tree live = live_cells(shape->cells); !live.empty()) {
+      Lab plain = lab.under(rule);
+      if (same_without_walls(lab, plain, shape->cells, shape->motion.period)) {
+        count_objects(plain, live, shape->motion, count, counts);
+      } else {
+        counts["ov_" + class_of(plain, live, shape->motion)] += count;
+      }
     }
   }
   std::vector<Analysis::Count> census;
   census.reserve(counts.size());
   for (const auto& [code, count] : counts) {
-    census.push_back({code, lab.rule() == Rule() ? common_name(code) : "", count});
+    census.push_back({code, rule == Rule() ? common_name(code) : "", count});
   }
   std::ranges::stable_sort(census, std::greater(), &Analysis::Count::count);
   return census;

@@ -19,7 +19,7 @@ class Parts {
   Parts(Lab& lab, const Tree& whole)
       : lab_(lab), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
     for (const CellList& island :
-         clusters_of(cells_of(whole), lab.rule().range(), store_.control())) {
+         clusters_of(cells_of(whole), lab.rule().range(), store_.control(), lab.hexagonal())) {
       const Tree cells = tree_of(store_, island, whole.leaf_level());
       parts_.push_back({cells, cells, cells, parts_.size()});
     }
@@ -85,6 +85,7 @@ class Parts {
     for (std::int64_t y = place.y - reach; y <= place.y + reach; ++y) {
       for (auto cell = std::ranges::lower_bound(cells, ListedCell{y, place.x - reach, 0});
            cell != cells.end() && cell->y == y && cell->x <= place.x + reach; ++cell) {
+        if (lab_.hexagonal() && std::abs(cell->x - place.x - (y - place.y)) > reach) continue;
         if (place.state == kNoPart) place.state = cell->state;
         join(head_of(place.state), head_of(cell->state));
       }
@@ -131,7 +132,8 @@ class Splitter {
   std::vector<Tree> islands_of(const Tree& cells) {
     constexpr std::size_t kMostIslands = 62;
     Store& store = cells.store();
-    const auto clusters = clusters_of(cells_of(cells), lab_.rule().range(), store.control());
+    const auto clusters =
+        clusters_of(cells_of(cells), lab_.rule().range(), store.control(), lab_.hexagonal());
     std::vector<Tree> islands;
     for (std::size_t i = 0; i < clusters.size() && clusters.size() <= kMostIslands; ++i) {
       islands.push_back(tree_of(store, clusters[i], cells.leaf_level()));

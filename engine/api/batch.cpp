@@ -13,6 +13,7 @@
 
 #include "engine/core/budget.h"
 #include "engine/core/machine.h"
+#include "engine/core/try_thread.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -86,10 +87,43 @@ class Scheduler {
     lanes_ = std::vector<Lane>(count);
     set_busy_lanes(count);
     const absl::Cleanup stop = [this] { stop_lanes(); };
+    std::size_t started = 0;
     for (Lane& lane : lanes_) {
-      lane.thread = std::thread([this, &lane, share] { run_lane(lane.control, share); });
+      lane.thread = try_thread([this, &lane, share] { run_lane(lane.control, share); });
+      started += lane.thread.joinable() ? 1 : 0;
     }
+    if (started == 0) return run_on_this_thread(end);
     while (head_ < end && deliver()) {
+    }
+  }
+
+  // For a process that may start no threads. Each file has all the memory.
+  void run_on_this_thread(std::size_t end) {
+    for (; head_ < end; ++head_) {
+      // An earlier round may have stopped between this file's answers.
+      const std::size_t delivered =
+          window_.empty() ? 0 : window_.front().posted - window_.front().held.size();
+      std::size_t answers = 0;
+      Control control(control_);
+      if (timeout_) control.set_deadline(Clock::now() + *timeout_);
+      std::exception_ptr undelivered;
+      std::optional<Error> failure = files_->problem(head_);
+      const auto post = [&](const BatchJob::Delivery& delivery) {
+        try {
+          if (answers++ >= delivered) delivery();
+        } catch (...) {
+          undelivered = std::current_exception();
+          throw;
+        }
+      };
+      if (!failure)
+        failure = failure_of([&] { job_->work(Universe({memory_, 1, &control}), head_, post); });
+      if (undelivered) std::rethrow_exception(undelivered);
+      if (control_ != nullptr) control_->check();
+      job_->finish(head_, failure);
+      if (window_.empty()) continue;
+      held_ -= window_.front().held.size();
+      window_.pop_front();
     }
   }
 

@@ -26,14 +26,19 @@ class Checkpoint {
   // Writes the file if that is due.
   void note(const Pattern& pattern);
 
-  // Writes what is new, even if the work has been stopped. Returns a sentence on what the file
-  // holds.
-  std::string finish();
+  // The generation in the file.
+  [[nodiscard]] const std::optional<BigInt>& written() const { return written_; }
+
+  // Writes what is new, even if the work has been stopped, or throws.
+  void finish();
+  // The same, but it only returns a sentence on what the file holds.
+  std::string finish_after_failure();
 
  private:
   using Clock = Control::Clock;
 
   void take_up_file();
+  void check_answers_of_format_1() const;
   void keep_answer(const BigInt& generation, std::string line);
   void write();
 
@@ -44,7 +49,7 @@ class Checkpoint {
   std::string origin_print_;
   std::map<BigInt, std::string> answers_;
   Charge answer_bytes_;
-  std::optional<BigInt> written_;  // The generation in the file.
+  std::optional<BigInt> written_;
   bool changed_ = true;
   Clock::time_point start_ = Clock::now();
   Clock::time_point due_ = start_;

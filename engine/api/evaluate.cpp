@@ -2,7 +2,10 @@
 
 #include <filesystem>
 
+#include <absl/strings/str_cat.h>
 #include "engine/api/checkpoint.h"
+#include "engine/api/file_list.h"
+#include "engine/formats/output_file.h"
 
 namespace hashlife {
 namespace {
@@ -13,7 +16,8 @@ class Evaluation {
   Evaluation(const Universe& universe, const Request& request, const Progress& progress)
       : request_(&request),
         progress_(&progress),
-        pattern_(universe.load(request.path, request.rules)) {
+        pattern_(universe.load(request.path, request.rules)),
+        start_(pattern_.generation()) {
     if (request.save_path) pattern_.check_format(*request.save_path);
     if (request.checkpoint_path) {
       checkpoint_.emplace(pattern_, *request.checkpoint_path, request.checkpoint_every);
@@ -27,31 +31,60 @@ class Evaluation {
       last = *generation;
       if (count >= request_->passed_over) report(record_at(last));
     }
+    if (request_->save_path) {
+      go_to(last);
+      saving_ = true;
+      pattern_.save(*request_->save_path);
+      saving_ = false;
+      saved_ = true;
+    }
     if (checkpoint_) checkpoint_->finish();
-    if (!request_->save_path) return;
-    go_to(last);
-    pattern_.save(*request_->save_path);
   }
 
-  // Keeps what has been reached, and adds that to the message.
-  [[noreturn]] void stop(const Error& error) {
-    if (!checkpoint_ || error.failure() == Failure::kFile || error.failure() == Failure::kUsage) {
-      throw;  // As it is, since it may be a WriteError.
-    }
-    throw Error(error.failure(), error.what() + ("; " + checkpoint_->finish()));
+  // After a failure, keeps what has been reached in some file, and adds its name to the message.
+  void keep_progress(Error& error) {
+    const bool unwritten = dynamic_cast<WriteError*>(&error) != nullptr ||
+                           (saving_ && error.failure() == Failure::kMemory);
+    if (!unwritten && (error.failure() == Failure::kFile || error.failure() == Failure::kUsage))
+      return;
+    if (checkpoint_) error.add_to_message("; " + checkpoint_->finish_after_failure());
+    if (unwritten && needs_rescue()) rescue(error);
   }
 
  private:
+  // Whether the generation reached is wanted in a file, and is in none.
+  [[nodiscard]] bool needs_rescue() const {
+    if (saved_ || (checkpoint_ && checkpoint_->written() == pattern_.generation())) return false;
+    return (request_->save_path || checkpoint_) && pattern_.generation() != start_;
+  }
+
+  // Macrocell holds any pattern. It goes beside the file that was meant, or else wherever it can.
+  void rescue(Error& error) const {
+    namespace fs = std::filesystem;
+    const std::string meant =
+        request_->save_path ? *request_->save_path : *request_->checkpoint_path;
+    std::string name = is_stream(meant) ? "hashlife" : fs::path(meant).filename();
+    name.resize(name.size() - pattern_extension(name).size());
+    std::error_code unknown;
+    for (const fs::path& folder : {is_stream(meant) ? fs::path() : fs::path(meant).parent_path(),
+                                   fs::path(), fs::temp_directory_path(unknown)}) {
+      try {
+        const std::string path = rescue_path(folder / (name + ".mc"));
+        pattern_.save(path);
+        return error.add_to_message(
+            absl::StrCat("; generation ", pattern_.generation().str(), " is saved in ", path));
+      } catch (const Error&) {
+        // The first failure is the one to report.
+      }
+    }
+  }
+
   Record record_at(const BigInt& generation) {
     if (const auto known = checkpoint_ ? checkpoint_->answer(generation) : std::nullopt) {
       return *known;
     }
     go_to(generation);
-    Record record = {.rule = pattern_.rule(),
-                     .generation = generation,
-                     .population = pattern_.population(),
-                     .bounding_box = pattern_.bounding_box(),
-                     .digest = pattern_.digest()};
+    Record record = record_of(pattern_);
     if (checkpoint_) {
       checkpoint_->note(record);
       checkpoint_->note(pattern_);
@@ -65,34 +98,39 @@ class Evaluation {
       if (*progress_) (*progress_)(reached.generation(), goal);
     };
     const auto visit = [&](const Pattern& reached) {
+      pattern_ = reached;
       tell(reached);
       // The goal is noted after its record, or a kill between the two would lose the record.
       if (checkpoint_ && reached.generation() < goal) checkpoint_->note(reached);
     };
     tell(pattern_);
-    pattern_ = pattern_.advance(goal - pattern_.generation(), {visit, request_->checkpoint_every});
+    pattern_ = Pattern(pattern_).advance(goal - pattern_.generation(),
+                                         {visit, request_->checkpoint_every});
   }
 
   const Request* request_;
   const Progress* progress_;
   Pattern pattern_;
+  BigInt start_;
   std::optional<Checkpoint> checkpoint_;
+  bool saving_ = false;
+  bool saved_ = false;
 };
 
 void check_places(const Request& request) {
   if (!request.save_path) return;
   check_save_path(*request.save_path);
-  if (!request.checkpoint_path) return;
-  const auto place = [](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  };
-  if (place(*request.save_path) == place(*request.checkpoint_path)) {
+  if (request.checkpoint_path && is_same_file(*request.save_path, *request.checkpoint_path)) {
     throw Error(Failure::kUsage, "the checkpoint and the output must be two files");
   }
 }
 
 }  // namespace
+
+Record record_of(const Pattern& pattern) {
+  return {pattern.rule(), pattern.generation(), pattern.population(), pattern.bounding_box(),
+          pattern.digest()};
+}
 
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
@@ -100,8 +138,9 @@ void evaluate(const Universe& universe, const Request& request,
   Evaluation evaluation(universe, request, progress);
   try {
     evaluation.run(report);
-  } catch (const Error& error) {
-    evaluation.stop(error);
+  } catch (Error& error) {
+    evaluation.keep_progress(error);
+    throw;
   }
 }
 

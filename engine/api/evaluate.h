@@ -36,6 +36,8 @@ struct Record {
   std::string digest;
 };
 
+Record record_of(const Pattern& pattern);
+
 // Hears of each generation that the pattern passes as a whole, and of the one that it makes for.
 using Progress = std::function<void(const BigInt& reached, const BigInt& goal)>;
 

@@ -27,7 +27,7 @@ std::optional<FileIdentity> identity_of(const fs::path& path) {
 void make_folders(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
-  if (failure) throw WriteError(folder, failure.message());
+  if (failure) throw WriteError(folder, failure.message(), failure.value());
 }
 
 bool can_be_written_as(const std::string& extension) {
@@ -121,7 +121,7 @@ void OutputFolder::claim_within_inputs() const {
                                      " lies among the inputs and already holds files; save to "
                                      "another folder");
   }
-  if (!std::ofstream(mark)) throw WriteError(mark, std::generic_category().message(errno));
+  if (!std::ofstream(mark)) throw WriteError(mark, std::generic_category().message(errno), errno);
 }
 
 }  // namespace hashlife

@@ -108,14 +108,6 @@ void check_target(const std::string& path) {
   naming_path_in_errors(path, [&] { OutputFile::check(path); });
 }
 
-void write_whole(const std::string& path, std::string_view bytes, const Control& control) {
-  naming_path_in_errors(path, [&] {
-    OutputFile file(path, control);
-    file.write(bytes);
-    file.commit();
-  });
-}
-
 }  // namespace
 
 void draw_frames(const Pattern& pattern, const Generations& generations, const Framing& framing,
@@ -220,7 +212,7 @@ struct Scene::Copy {
         cells(copied(file.cells, store)),
         look(Look::of(file.rule)) {
     // Here, so that the thread that draws never waits for it.
-    densities.of(cells.root(), cells.leaf_level());
+    store.with_stack_for(cells.level(), [&] { densities.of(cells.root(), cells.leaf_level()); });
   }
 
   Control never_stops;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/analysis/classify.h"
+#include "engine/analysis/live_cells.h"
 #include "engine/api/state.h"
 #include "engine/core/limits.h"
 #include "engine/core/machine.h"
@@ -120,7 +121,8 @@ Analysis Pattern::analyze(const std::optional<BigInt>& until) const {
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
     Lab lab(engine.driver, engine.census, Kernel(file.rule).after(file.generation));
-    return classify(lab, file.cells, file.generation, until);
+    const auto classifier = file.rule.definition().live_cells ? classify_live_cells : classify;
+    return classifier(lab, file.cells, file.generation, until);
   });
 }
 

@@ -13,6 +13,10 @@ class Control {
  public:
   using Clock = std::chrono::steady_clock;
 
+  Control() = default;
+  // It also stops whenever `outer` does, if that is not null.
+  constexpr explicit Control(const Control* outer) : outer_(outer) {}
+
   // Safe in a signal handler and from any thread.
   void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
 
@@ -27,16 +31,19 @@ class Control {
   void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
 
   [[nodiscard]] bool stopped() const {
-    return cancelled_ || (deadline_ && Clock::now() >= *deadline_);
+    return cancelled_ || (deadline_ && Clock::now() >= *deadline_) ||
+           (outer_ != nullptr && outer_->stopped());
   }
 
   void check() const {
     if (!stopped()) return;
+    if (outer_ != nullptr) outer_->check();
     throw cancelled_ ? Error(Failure::kCancelled, "interrupted")
                      : Error(Failure::kTimeout, "out of time");
   }
 
  private:
+  const Control* outer_ = nullptr;
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> cores_busy_ = false;
   std::optional<Clock::time_point> deadline_;

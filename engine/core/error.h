@@ -23,6 +23,9 @@ class Error : public std::runtime_error {
   [[nodiscard]] Failure failure() const { return failure_; }
   // The errno of a failed call to the system, or 0.
   [[nodiscard]] int system_code() const { return system_code_; }
+  void add_to_message(const std::string& text) {
+    std::runtime_error::operator=(std::runtime_error(what() + text));
+  }
 
  private:
   Failure failure_;

@@ -9,8 +9,7 @@ namespace hashlife::limits {
 // Digits in a generation, a position or a run count.
 inline constexpr int kDigits = 3000;
 
-// Levels of a tree. 2^10000 is just above 10^3010, so it holds any sum of such numbers, and a walk
-// down the tree fits an ordinary 8 MB stack.
+// Levels of a tree. 2^10000 is just above 10^3010, so it holds any sum of such numbers.
 inline constexpr int kLevels = 10000;
 
 inline constexpr std::size_t kCommentBytes = std::size_t{16} << 20;

@@ -5,9 +5,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <absl/strings/str_join.h>
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,9 +28,18 @@ std::vector<std::int64_t> numbers_in(const fs::path& path) {
 
 using Limit = std::optional<std::int64_t>;
 
+Limit lower(Limit one, Limit other) {
+  return one && other ? std::min(one, other) : (one ? one : other);
+}
+
+// Past memory.high a process is not killed, but slowed to a crawl.
 Limit memory_of(const fs::path& group, bool version_2) {
-  const auto bytes = numbers_in(group / (version_2 ? "memory.max" : "memory.limit_in_bytes"));
-  return bytes.empty() ? Limit() : bytes.front();
+  const auto limit_in = [&](const char* name) {
+    const auto bytes = numbers_in(group / name);
+    return bytes.empty() ? Limit() : bytes.front();
+  };
+  return version_2 ? lower(limit_in("memory.max"), limit_in("memory.high"))
+                   : limit_in("memory.limit_in_bytes");
 }
 
 Limit cores_of(const fs::path& group, bool version_2) {
@@ -46,18 +57,18 @@ Limit tightest(const fs::path& root, const std::string& controller,
   for (std::string line; std::getline(groups, line);) {
     const std::vector<std::string> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));
     if (fields.size() != 3) continue;
-    const std::vector<std::string> controllers = absl::StrSplit(fields[1], ',');
+    std::vector<std::string> controllers = absl::StrSplit(fields[1], ',');
     const bool version_2 = fields[1].empty();
     if (!version_2 && std::ranges::count(controllers, controller) == 0) continue;
-    fs::path group = root / "sys/fs/cgroup" / fields[1];
-    const auto tighten = [&] {
-      if (const Limit limit = limit_of(group, version_2))
-        least = std::min(least.value_or(*limit), *limit);
-    };
-    tighten();
-    for (const fs::path& name : fs::path(fields[2]).relative_path()) {
-      group /= name;
-      tighten();
+    // Controllers that share a hierarchy may be listed in another order than its folder's name has.
+    std::ranges::sort(controllers);
+    for (const std::string& folder :
+         std::set{fields[1], absl::StrJoin(controllers, ","), version_2 ? "" : controller}) {
+      fs::path group = root / "sys/fs/cgroup" / folder;
+      least = lower(least, limit_of(group, version_2));
+      for (const fs::path& name : fs::path(fields[2]).relative_path()) {
+        least = lower(least, limit_of(group /= name, version_2));
+      }
     }
   }
   return least;

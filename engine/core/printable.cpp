@@ -10,10 +10,17 @@ namespace {
 
 namespace utf = boost::locale::utf;
 
+// Those that a terminal acts on: C0 and C1, and Unicode's line breaks and changes of direction.
+bool is_control(utf::code_point code) {
+  const auto within = [code](char32_t first, char32_t last) {
+    return code >= first && code <= last;
+  };
+  return code < U' ' || within(0x7f, 0x9f) || within(0x2028, 0x202e) || within(0x2066, 0x2069);
+}
+
 bool is_printable(utf::code_point code) {
-  const bool control = code < U' ' || (code >= U'\x7f' && code <= U'\x9f');
   // XML has no place for the last two of the first plane.
-  return !control && code != 0xfffe && code != 0xffff && utf::is_valid_codepoint(code);
+  return !is_control(code) && code != 0xfffe && code != 0xffff && utf::is_valid_codepoint(code);
 }
 
 }  // namespace
@@ -31,6 +38,14 @@ std::string printable(std::string_view text) {
     }
   }
   return shown;
+}
+
+void blank_control_codes(std::string& text, std::size_t start) {
+  for (char *at = text.data() + start, *end = text.data() + text.size(); at != end; ++at) {
+    char* next = at;
+    if (*at != '\t' && is_control(utf::utf_traits<char>::decode(next, end)))
+      std::fill(at, next, ' ');
+  }
 }
 
 std::size_t character_count(std::string_view text) {

@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <ranges>
 #include "engine/formats/text.h"
-#include "engine/tree/row_scanner.h"
 #include "engine/tree/scatter_builder.h"
 
 namespace hashlife {
@@ -93,17 +93,12 @@ Tree read_apgcode(Reading& reading) {
   return builder.finish();
 }
 
-std::string apgcode_cells(const Tree& cells) {
-  const Rect box = *bounding_box(cells);
-  const auto small = [](const BigInt& number) {
-    return static_cast<std::size_t>(*number.to_int64());
-  };
-  std::vector strips((small(box.height) - 1) / kStripRows + 1, std::vector<int>(small(box.width)));
-  scan_runs(cells, [&](const Run& run) {
-    const std::size_t x = small(cells.x() + run.x - box.x);
-    const std::size_t y = small(cells.y() + run.y - box.y);
-    for (int i = 0; i < run.length; ++i) strips[y / kStripRows][x + i] |= 1 << y % kStripRows;
-  });
+std::string apgcode_cells(std::span<const std::pair<std::int64_t, std::int64_t>> cells) {
+  const auto [left, right] = std::ranges::minmax(cells | std::views::keys);
+  const auto [top, bottom] = std::ranges::minmax(cells | std::views::values);
+  std::vector strips((bottom - top) / kStripRows + 1, std::vector<int>(right - left + 1));
+  for (const auto& [x, y] : cells)
+    strips[(y - top) / kStripRows][x - left] |= 1 << (y - top) % kStripRows;
   std::string code;
   for (const std::vector<int>& strip : strips) {
     if (&strip != strips.data()) code += 'z';

@@ -13,7 +13,8 @@ bool starts_like_apgcode(std::string_view text);
 // As in Catagolue's addresses, a slash and a rule may follow the code.
 Tree read_apgcode(Reading& reading);
 
-// What follows the underscore, for two-state cells as they lie. They must span only a small box.
-std::string apgcode_cells(const Tree& cells);
+// What follows the underscore, for live cells, each an x and a y, as they lie. They must span only
+// a small box.
+std::string apgcode_cells(std::span<const std::pair<std::int64_t, std::int64_t>> cells);
 
 }  // namespace hashlife

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/core/limits.h"
+#include "engine/core/printable.h"
 
 namespace hashlife {
 namespace {
@@ -32,9 +33,9 @@ std::string_view first_piece(std::string_view text) {
 
 }  // namespace
 
-char harmless(char c) {
-  if (c == '\xff') return '?';
-  return absl::ascii_iscntrl(c) && c != '\t' ? ' ' : c;
+void make_harmless(std::string& text, std::size_t start) {
+  std::replace(text.begin() + static_cast<std::ptrdiff_t>(start), text.end(), '\xff', '?');
+  blank_control_codes(text, start);
 }
 
 void Comments::read_line(Input& input) {
@@ -44,7 +45,7 @@ void Comments::read_line(Input& input) {
   do {
     const std::string_view piece = first_piece(input.line());
     std::string line = {'#', tag != 0 ? tag : 'C', ' '};
-    std::ranges::transform(piece, std::back_inserter(line), harmless);
+    make_harmless(line += piece);
     absl::StripTrailingAsciiWhitespace(&line);
     if (tag != 0 || line != "#C") add(input, std::move(line));
     input.skip(piece.size());
@@ -62,12 +63,9 @@ void Comments::add(Input& input, std::string line) {
   }
   line.shrink_to_fit();
   kept_->charge.add(line.size() + kOverhead);
-  kept_->lines.push_back(std::move(line));
-}
-
-std::shared_ptr<const std::vector<std::string>> Comments::finish() {
-  if (kept_->lines.empty()) return nullptr;
-  return {kept_, &kept_->lines};
+  const bool of_checkpoint =
+      line.starts_with(kCheckpointHeading) || line.starts_with(kCheckpointAnswer);
+  (of_checkpoint ? kept_->checkpoint_lines : kept_->lines).push_back(std::move(line));
 }
 
 }  // namespace hashlife

@@ -11,9 +11,15 @@
 
 namespace hashlife {
 
-// For text that is written to a file. Golly ends a line at 0xff, and control characters would act
-// on a terminal.
-char harmless(char c);
+// For text that is written to a file, from `start` on. Golly ends a line at 0xff, and control
+// characters would act on a terminal.
+void make_harmless(std::string& text, std::size_t start = 0);
+
+// Starts each comment that a checkpoint keeps for itself.
+inline constexpr std::string_view kCheckpointHeading = "#C hashlife checkpoint ";
+inline constexpr std::string_view kCheckpointAnswer = "#C hashlife answer ";
+
+using SharedLines = std::shared_ptr<const std::vector<std::string>>;
 
 // Gathers a file's comments and stray text as lines that no reader takes for a directive or for
 // data, and that come back unchanged when they are read again.
@@ -24,8 +30,10 @@ class Comments {
   // Consumes the rest of the line.
   void read_line(Input& input);
 
-  // Null if there are none. They stay charged to the budget for as long as they live.
-  std::shared_ptr<const std::vector<std::string>> finish();
+  // These stay charged to the budget for as long as they live.
+  [[nodiscard]] SharedLines lines() const { return {kept_, &kept_->lines}; }
+  // A checkpoint's own are kept apart, since they would be false in any other file.
+  [[nodiscard]] SharedLines checkpoint_lines() const { return {kept_, &kept_->checkpoint_lines}; }
 
  private:
   void add(Input& input, std::string line);
@@ -34,6 +42,7 @@ class Comments {
     explicit Kept(Budget& budget) : charge(budget) {}
 
     std::vector<std::string> lines;
+    std::vector<std::string> checkpoint_lines;
     Charge charge;
   };
 

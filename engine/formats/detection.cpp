@@ -60,7 +60,13 @@ bool is_rle_data(std::string_view line) {
          any(data, "ABCDEFGHIJKLMNOPQRSTUVWX");
 }
 
+bool is_coordinates(std::string_view line) {
+  line = without_blanks_around(line);
+  return only(line, "+-0123456789 \t,;") && any(line, kDecimalDigits) && any(line, " \t,;");
+}
+
 bool is_picture_row(std::string_view line) {
+  if (is_cursor_line(line)) return true;
   line = without_blanks_around(line.substr(0, line.find_first_of("[`")));
   if (!only(line, absl::StrCat(".0123456789\u2026", std::string(kLiveMarks))) || line.empty())
     return false;
@@ -74,6 +80,17 @@ bool header_follows(Input& input) {
     line.remove_prefix(fence_size(line));
     return line.starts_with("[M2]") || line.starts_with("#Life") || rle_header_in(line) == 0;
   });
+}
+
+// Old collections write x, y and z for live cells. Words are made of those too, so this asks for
+// more.
+bool starts_rle_with_highlights(Input& input) {
+  const std::string_view line = input.line();
+  const std::string_view data = line.substr(0, line.find('!'));
+  return only(data, "boxyz$0123456789 \t") && any(data, "xyz") &&
+         (any(data, "$") || (any(line, "!") && !any(data, " \t")) ||
+          (any(data, "b") && any(data, kDecimalDigits))) &&
+         !header_follows(input);
 }
 
 // After prose, a row alone makes a picture only at the very end.
@@ -109,13 +126,25 @@ CellReader reader_for(Reading& reading, bool after_prose) {
   if (line.starts_with("[M2]")) return read_macrocell;
   if (starts_like_rle_header(line) && (rle_header_in(line) == 0 || !header_follows(reading.input)))
     return read_rle;
-  if (!after_prose && is_rle_data(line)) return read_rle;
+  if (!after_prose && (is_rle_data(line) || starts_rle_with_highlights(reading.input)))
+    return read_rle;
+  if (reading.in_xlife_list && is_coordinates(line)) return read_life;
   if (std::string_view rest = line; take(rest, "#Life") && take(rest, "1.0")) return read_life;
   if (starts_with_any(line, {"#MCell"})) return read_mcell;
   if (starts_like_apgcode(line) && !header_follows(reading.input)) return read_apgcode;
   if (!starts_picture(reading.input, after_prose)) return nullptr;
   const bool blocks = reading.block_corner || !reading.block_rule.empty();
   return blocks ? read_life : read_plaintext;
+}
+
+// As Input::skip_to_text(), noting the indentation of the line that it comes to.
+bool skip_to_text(Reading& reading) {
+  Input& input = reading.input;
+
+  for (;; input.skip(1)) {
+    reading.indentation = take_indentation(input);
+    if (!input.bytes().starts_with('\n')) return !input.at_end();
+  }
 }
 
 void refuse_binary_kinds(std::string_view bytes) {
@@ -146,7 +175,7 @@ std::string diagnosis(std::string_view line) {
   if (only(line, ". \t" + std::string(kLiveMarks)) && any(line, kLiveMarks) && any(line, " \t")) {
     return kSpacesInPicture;
   }
-  if (only(line, "-0123456789 \t") && any(line, " \t")) {
+  if (only(line, "-0123456789 \t") && is_coordinates(line)) {
     return "a list of coordinates needs #Life 1.06 above it";
   }
   if (starts_with_any(line, {"yl", "ov_", "zz_"}) && any(line, "_") && !any(line, " ")) {
@@ -163,12 +192,12 @@ std::string diagnosis(std::string_view line) {
 CellReader find_pattern(Reading& reading) {
   Input& input = reading.input;
   refuse_binary_kinds(input.bytes());
-  if (!input.skip_to_text()) throw Error(Failure::kFile, "the file is empty");
+  if (!skip_to_text(reading)) throw Error(Failure::kFile, "the file is empty");
 
   std::size_t prose_bytes = 0;
   std::string cause;
   std::int64_t cause_line = 0;
-  while (prose_bytes <= kMostProse && input.skip_to_text()) {
+  for (bool more = true; more && prose_bytes <= kMostProse; more = skip_to_text(reading)) {
     if (const CellReader reader = reader_for(reading, prose_bytes != 0)) return reader;
     refuse_foreign_line(input);
     const std::string_view line = input.line();

@@ -52,6 +52,8 @@ class LifeReader {
       row_ = *corner;
     } else if (without_blanks_around(line) == "#N") {
       reading_.state_rule("B3/S23");
+    } else if (starts_xlife_list(line)) {
+      // Both kinds of list count from the origin.
     } else if (line.starts_with("#R") || line.starts_with("#r ")) {
       reading_.state_rule(line.substr(2));
     } else if (line.starts_with("#I ") || line.starts_with("#B ")) {
@@ -102,6 +104,11 @@ std::optional<Reading::Point> block_corner_of(std::string_view line) {
   const auto x = BigInt::parse(take_token(line));
   const auto y = BigInt::parse(take_token(line));
   return x && y && take_token(line).empty() ? std::optional(Reading::Point{*x, *y}) : std::nullopt;
+}
+
+bool starts_xlife_list(std::string_view line) {
+  line = without_blanks_around(line);
+  return line == "#A" || line == "#R";
 }
 
 Tree read_life(Reading& reading) { return LifeReader(reading).read(); }

@@ -12,7 +12,10 @@ namespace hashlife {
 // Of a line such as #P -4 3. Nothing if it has anything but two numbers or none.
 std::optional<Reading::Point> block_corner_of(std::string_view line);
 
-// Reads either version from its #Life line, or from a first block that has lost that line.
+// A bare #A or #R, under which Xlife lists coordinates as Life 1.06 does.
+bool starts_xlife_list(std::string_view line);
+
+// Reads either version from its #Life line, or from a first block or list that has no such line.
 Tree read_life(Reading& reading);
 
 BigInt estimated_life_bytes(const BigInt& population, const Rect& box);

@@ -137,7 +137,9 @@ void write_macrocell(const PatternFile& pattern, const Rect& box, Output& output
     output.write(line);
     text.remove_prefix(line.size());
   }
-  NodeWriter(root.store(), root.leaf_level(), output).write(root.root(), level);
+  root.store().with_stack_for(level, [&] {
+    NodeWriter(root.store(), root.leaf_level(), output).write(root.root(), level);
+  });
 }
 
 }  // namespace hashlife

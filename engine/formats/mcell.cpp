@@ -12,6 +12,10 @@
 namespace hashlife {
 namespace {
 
+// The "Rules table" that MCell calls HistoricalLife.
+constexpr std::string_view kHistoricalLife =
+    "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
 class McellReader {
  public:
   explicit McellReader(Reading& reading)
@@ -65,8 +69,10 @@ class McellReader {
   // Other games have rules that only look like those that we know.
   void settle_rule() {
     const std::string game = absl::AsciiStrToLower(game_);
-    if (!has_golly_rule_ && !reading_.rule_replaced() && game != "life" && game != "generations" &&
-        game != "larger than life") {
+    if (game == "rules table" && reading_.stated_rule == kHistoricalLife) {
+      reading_.stated_rule = "LifeHistory";
+    } else if (!has_golly_rule_ && !reading_.rule_replaced() && game != "life" &&
+               game != "generations" && game != "larger than life") {
       throw Error(Failure::kFile,
                   absl::StrCat("MCell's game ", excerpt(game_), " is not supported; ",
                                "Life, Generations and Larger than Life are"));

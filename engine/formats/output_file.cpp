@@ -5,9 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <sys/file.h>
+#include <sys/sendfile.h>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace hashlife {
@@ -31,7 +34,28 @@ fs::path behind_links(fs::path path) {
   }
 }
 
+// A writer holds a lock on its temporary file, so one without a lock was left by a kill.
+void remove_if_abandoned(const fs::path& temporary) {
+  const int descriptor = open(temporary.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return;
+  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(temporary.c_str());
+  close(descriptor);
+}
+
 }  // namespace
+
+fs::path rescue_path(fs::path meant) {
+  const fs::path packing = meant.extension() == ".gz" ? meant.extension() : "";
+  if (!packing.empty()) meant.replace_extension();
+  std::error_code unknown;
+  for (int number = 1;; ++number) {
+    fs::path path =
+        meant.parent_path() / absl::StrCat(meant.stem().string(), ".rescued",
+                                           number == 1 ? "" : absl::StrCat("-", number),
+                                           meant.extension().string(), packing.string());
+    if (!fs::exists(fs::symlink_status(path, unknown))) return path;
+  }
+}
 
 void naming_path_in_errors(const std::string& path, absl::FunctionRef<void()> action) {
   try {
@@ -40,6 +64,30 @@ void naming_path_in_errors(const std::string& path, absl::FunctionRef<void()> ac
     if (error.failure() != Failure::kFile) throw;
     throw WriteError(path == "-" ? "standard output" : path, error.what(), error.system_code());
   }
+}
+
+void write_whole(const std::string& path, std::string_view bytes, const Control& control) {
+  naming_path_in_errors(path, [&] {
+    OutputFile file(path, control);
+    file.write(bytes);
+    file.commit();
+  });
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code unknown;
+  if (fs::equivalent(one, other, unknown)) return true;
+  // A file that does not exist yet is known by its name within its folder. A loop of links has
+  // neither.
+  if (fs::status(one, unknown).type() != fs::file_type::not_found ||
+      fs::status(other, unknown).type() != fs::file_type::not_found)
+    return false;
+  const fs::path first = behind_links(one);
+  const fs::path second = behind_links(other);
+  const auto folder = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, unknown).parent_path(), unknown);
+  };
+  return first.filename() == second.filename() && folder(first) == folder(second);
 }
 
 bool is_stream(const std::string& path) {
@@ -68,8 +116,8 @@ OutputFile::OutputFile(const std::string& path, const Control& control) : Output
 }
 
 OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) close(descriptor_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (descriptor_ >= 0) close(descriptor_);
 }
 
 void OutputFile::open_stream(const std::string& path) {
@@ -94,26 +142,39 @@ void OutputFile::open_temporary(const std::string& path) {
   // mkstemp() would ignore the umask, which cannot be read without changing it.
   const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
   target_ = behind_links(path);
+  remove_if_abandoned(temporary_name(0));
 #ifdef O_TMPFILE
   // A file without a name leaves nothing behind a kill. Not every file system has them.
-  descriptor_ = open((target_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+  descriptor_ = open((target_.parent_path() / ".").c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, mode);
   if (descriptor_ >= 0 && access(own_name().c_str(), F_OK) != 0)
     close(std::exchange(descriptor_, -1));
 #endif
   if (descriptor_ < 0) {
     name_temporary([&](const char* name) {
-      return descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+      return descriptor_ = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     });
   }
-  // File systems without modes refuse this, and lose nothing by it.
-  if (exists) fchmod(descriptor_, mode);
+  flock(descriptor_, LOCK_EX | LOCK_NB);
+  if (!exists) return;
+  // Only root may give a file away, and some file systems have no owners or modes. The save is
+  // worth more than either.
+  fchmod(descriptor_, mode);
+  if (fchown(descriptor_, old.st_uid, old.st_gid) != 0)
+    std::ignore = fchown(descriptor_, -1, old.st_gid);
 }
 
 std::string OutputFile::own_name() const { return absl::StrCat("/proc/self/fd/", descriptor_); }
 
+// The name follows from the target's, so that the next save finds what a killed one has left.
+fs::path OutputFile::temporary_name(int number) const {
+  const std::size_t hash = std::hash<std::string>()(target_.filename());
+  return target_.parent_path() / absl::StrCat(".hashlife-", absl::Hex(hash), "-", number);
+}
+
 void OutputFile::name_temporary(absl::FunctionRef<int(const char*)> create) {
-  for (int attempt = 0; temporary_.empty(); ++attempt) {
-    fs::path name = target_.parent_path() / absl::StrCat(".hashlife-", getpid(), "-", attempt);
+  for (int number = 0; temporary_.empty(); ++number) {
+    fs::path name = temporary_name(number);
+    remove_if_abandoned(name);
     if (create(name.c_str()) >= 0) {
       temporary_ = std::move(name);
     } else if (errno != EEXIST) {
@@ -134,16 +195,47 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+int OutputFile::link_as(const char* name) const {
+  return linkat(AT_FDCWD, own_name().c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+}
+
 void OutputFile::commit() {
-  if (!target_.empty()) {
-    if (fsync(descriptor_) != 0 && errno != EINVAL) fail();
-    name_temporary([&](const char* name) {
-      return linkat(AT_FDCWD, own_name().c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
-    });
+  if (target_.empty()) {
+    if (close(std::exchange(descriptor_, -1)) != 0) fail();
+    return;
   }
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail();
+  // A new file needs no other name first.
+  if (temporary_.empty() && link_as(target_.c_str()) == 0) return;
+  name_temporary([this](const char* name) { return link_as(name); });
+  if (std::rename(temporary_.c_str(), target_.c_str()) == 0) return temporary_.clear();
+  // A mount point cannot be replaced, and neither can another user's file in a sticky folder.
+  const int error = errno;
+  if (!copy_into_target()) fail_keeping_temporary(errno == ENOENT ? error : errno);
+}
+
+// Room is claimed first where the file system can do that, so that a full disk leaves the old text.
+bool OutputFile::copy_into_target() const {
+  const int target = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (target < 0) return false;
+  const off_t size = lseek(descriptor_, 0, SEEK_END);
+  bool copied =
+      size == 0 || fallocate(target, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP;
+  for (off_t done = 0; copied && done < size;) {
+    copied = sendfile(target, descriptor_, &done, size - done) > 0 || errno == EINTR;
+  }
+  copied = copied && ftruncate(target, size) == 0 && (fsync(target) == 0 || errno == EINVAL);
+  return close(target) == 0 && copied;
+}
+
+void OutputFile::fail_keeping_temporary(int error) {
+  fs::path kept = rescue_path(target_);
+  if (std::rename(temporary_.c_str(), kept.c_str()) != 0) fail(error);
   temporary_.clear();
+  throw Error(
+      Failure::kFile,
+      absl::StrCat(std::generic_category().message(error), "; it is saved in ", kept.string()),
+      error);
 }
 
 }  // namespace hashlife

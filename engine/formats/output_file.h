@@ -13,10 +13,21 @@ namespace hashlife {
 // True for "-", devices and pipes, which are written directly because they cannot be replaced.
 bool is_stream(const std::string& path);
 
+// Whether writing to one would change or replace the other. Neither needs to exist.
+bool is_same_file(const std::string& one, const std::string& other);
+
 // Turns the Failure::kFile of an action on a file into a WriteError that names it.
 void naming_path_in_errors(const std::string& path, absl::FunctionRef<void()> action);
 
-// A file that appears whole or not at all. Errors are Failure::kFile and do not name the path.
+// Through an OutputFile. Throws WriteError.
+void write_whole(const std::string& path, std::string_view bytes, const Control& control);
+
+// The first of NAME.rescued.EXT, NAME.rescued-2.EXT and so on that is free, for a result that could
+// not be written where it was meant to go.
+std::filesystem::path rescue_path(std::filesystem::path meant);
+
+// A file that appears whole or not at all. One that may be written but not replaced is overwritten,
+// once a whole copy lies beside it. Errors are Failure::kFile and do not name the path.
 class OutputFile {
  public:
   // Throws as the constructor would, but opens no stream: a pipe's reader would see its end.
@@ -35,7 +46,11 @@ class OutputFile {
   void open_stream(const std::string& path);
   void open_temporary(const std::string& path);
   [[nodiscard]] std::string own_name() const;
+  [[nodiscard]] std::filesystem::path temporary_name(int number) const;
   void name_temporary(absl::FunctionRef<int(const char*)> create);
+  [[nodiscard]] int link_as(const char* name) const;
+  [[nodiscard]] bool copy_into_target() const;
+  [[noreturn]] void fail_keeping_temporary(int error);
 
   const Control* control_;
   int descriptor_ = -1;

@@ -103,7 +103,7 @@ Tree placed_by_header(const Tree& cells, const Reading::Point& size, const Grid&
               : cells.moved(grid.area().x, grid.area().y);
 }
 
-// A file's own grid drops what lies outside it, as in Golly. One from the caller loses nothing.
+// A file's own grid drops what lies outside it. One from the caller loses nothing.
 Tree placed_on_grid(Tree cells, const Reading& reading, const Grid& grid) {
   if (!grid.bounded() || cells.empty()) return cells;
   if (reading.size && !reading.position) cells = placed_by_header(cells, *reading.size, grid);
@@ -127,7 +127,7 @@ PatternFile read_input(Store& store, Input& input, const RuleOptions& rules) {
   reading.check_states();
   const Rule& rule = reading.settled_rule();
   return {placed_on_grid(repacked(cells, rule.leaf_level()), reading, rule.grid()), rule,
-          reading.generation, reading.comments.finish()};
+          reading.generation, reading.comments.lines(), reading.comments.checkpoint_lines()};
 }
 
 }  // namespace

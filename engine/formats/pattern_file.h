@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/core/bigint.h"
+#include "engine/formats/comments.h"
 #include "engine/formats/rule_search.h"
 #include "engine/tree/tree.h"
 
@@ -26,8 +27,9 @@ struct PatternFile {
   Tree cells;
   Rule rule;
   BigInt generation;
-  // Whole lines, each with its #C, #N, #O or #D. Null if there are none.
-  std::shared_ptr<const std::vector<std::string>> comments;
+  // Whole lines, each with its #C, #N, #O or #D. Either may be null.
+  SharedLines comments;
+  SharedLines checkpoint_lines;  // They are read, but never written.
 };
 
 // Reads a file whatever its name says, standard input for "-", or an apgcode that names no file.

@@ -14,15 +14,6 @@ namespace {
 // What a word processor makes of three dots.
 constexpr std::string_view kEllipsis = "\u2026";
 
-// Returns how many it skipped.
-std::size_t skip_blanks_in_line(Input& input) {
-  std::size_t count = 0;
-  for (; !input.bytes().starts_with('\n') && blank_size(input.bytes()) != 0; ++count) {
-    input.skip(blank_size(input.bytes()));
-  }
-  return count;
-}
-
 bool at_end_of_row(Input& input) {
   return input.at_end() || input.bytes().starts_with('\n') || fence_size(input.line()) != 0;
 }
@@ -36,6 +27,23 @@ void write_repeated(Output& output, const BigInt& count, char character) {
 }
 
 }  // namespace
+
+std::string take_indentation(Input& input) {
+  std::string marks;
+  for (; !input.bytes().starts_with('\n') && blank_size(input.bytes()) != 0;
+       input.skip(blank_size(input.bytes()))) {
+    const std::string_view blank = input.bytes().substr(0, blank_size(input.bytes()));
+    const bool takes_room = blank == " " || blank == "\t" || blank.ends_with('\xa0');
+    if (takes_room && marks.size() < Input::kLookahead) marks += blank == "\t" ? '\t' : ' ';
+  }
+  return marks;
+}
+
+bool is_cursor_line(std::string_view line) {
+  line = without_blanks_around(line);
+  return line.ends_with("@!") &&
+         line.find_first_not_of("0123456789hjklyubnHJKLYUBN") == line.size() - 2;
+}
 
 void read_picture_row(Reading& reading, absl::FunctionRef<void(bool, const BigInt&)> add) {
   Input& input = reading.input;
@@ -52,7 +60,7 @@ void read_picture_row(Reading& reading, absl::FunctionRef<void(bool, const BigIn
       for (int dot = 0; dot < 3; ++dot) add(false, 1);
       input.skip(kEllipsis.size());
     } else {
-      const bool spaced = skip_blanks_in_line(input) != 0;
+      const bool spaced = !take_indentation(input).empty();
       if (at_end_of_row(input)) return;
       if (spaced) input.fail(kSpacesInPicture);
       input.fail(absl::StrCat("unexpected ", excerpt(input.line()), " in a row of cells"));
@@ -63,12 +71,14 @@ void read_picture_row(Reading& reading, absl::FunctionRef<void(bool, const BigIn
 Tree read_plaintext(Reading& reading) {
   Input& input = reading.input;
   RowBuilder builder(reading.store, 0, 0);
-  // Without any dots, uneven indentation may stand for dead cells. The first row's is already gone.
+  // Without any dots, uneven indentation may stand for dead cells.
   bool has_dots = false;
-  std::int64_t indented_line = 0;
+  std::string first_indentation;
+  std::int64_t uneven_line = 0;
   bool has_rows = false;
   for (; !input.at_end(); input.skip_line()) {
-    const bool indented = skip_blanks_in_line(input) != 0;
+    const std::string indentation =
+        std::exchange(reading.indentation, {}) + take_indentation(input);
     if (fence_size(input.line()) != 0) break;
     if (input.bytes().starts_with('!') || input.bytes().starts_with('#')) {
       input.skip(input.bytes().starts_with('!') ? 1 : 0);
@@ -76,10 +86,14 @@ Tree read_plaintext(Reading& reading) {
       reading.comments.read_line(input);
       continue;
     }
+    if (!has_rows && is_cursor_line(input.line())) {
+      builder.end_rows(1);
+      continue;
+    }
     if (has_rows && reading.only_prose_follows(".Oo*Xx0123456789")) break;
     if (!at_end_of_row(input)) {
-      has_rows = true;
-      if (indented && indented_line == 0) indented_line = input.line_number();
+      if (!std::exchange(has_rows, true)) first_indentation = indentation;
+      if (indentation != first_indentation && uneven_line == 0) uneven_line = input.line_number();
     }
     read_picture_row(reading, [&](bool live, const BigInt& count) {
       has_dots = has_dots || !live;
@@ -89,7 +103,7 @@ Tree read_plaintext(Reading& reading) {
     builder.end_rows(1);
   }
   if (!has_rows) throw Error(Failure::kFile, "this is only comments, not a pattern");
-  if (indented_line != 0 && !has_dots) fail_at(indented_line, kSpacesInPicture);
+  if (uneven_line != 0 && !has_dots) fail_at(uneven_line, kSpacesInPicture);
   return builder.finish();
 }
 

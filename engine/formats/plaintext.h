@@ -15,6 +15,12 @@ inline constexpr std::string_view kLiveMarks = "Oo*Xx";
 inline constexpr const char* kSpacesInPicture =
     "spaces in a picture may or may not be cells; use . for each dead cell";
 
+// Moves past the blanks at the start of a line, and returns a mark for each that takes up room.
+std::string take_indentation(Input& input);
+
+// A line of dblife's cursor commands, such as 4k7h@!. Golly takes it for an empty row.
+bool is_cursor_line(std::string_view line);
+
 // Reads the rest of a line of cells, up to its end or a code fence.
 void read_picture_row(Reading& reading,
                       absl::FunctionRef<void(bool live, const BigInt& count)> add);

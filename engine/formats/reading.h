@@ -75,7 +75,9 @@ struct Reading {
   // From #P and #R lines, which count only if Life 1.05 cells follow.
   std::optional<Point> block_corner;
   std::string block_rule;
-  bool quoted = false;  // As in a reply, where each line starts with >.
+  bool in_xlife_list = false;  // A bare #A or #R came last, so coordinates may follow.
+  std::string indentation;     // Of the line on which the pattern starts.
+  bool quoted = false;         // As in a reply, where each line starts with >.
 
  private:
   void note_new_state(std::uint64_t state);

@@ -18,6 +18,13 @@ bool take_key(std::string_view& text, std::string_view key) {
   return true;
 }
 
+// The word before the = of a field that starts the text; empty if none does.
+std::string_view key_of_field(std::string_view text) {
+  drop_blanks(text);
+  const std::string_view key(text.begin(), std::ranges::find_if_not(text, absl::ascii_isalpha));
+  return take_key(text, key) ? key : "";
+}
+
 // Up to the next comma or blank.
 std::string_view take_value(std::string_view& text) {
   std::string_view field = text.substr(0, text.find(','));
@@ -52,6 +59,12 @@ std::string_view take_rule(std::string_view& text, Budget& budget) {
   drop_blanks(text);
   const std::string_view whole = text;
   std::string_view rule = take_token(text);
+  // Another field may follow with no space before it.
+  for (std::size_t at = rule.find(','); at != rule.npos; at = rule.find(',', at + 1)) {
+    if (key_of_field(whole.substr(at + 1)).empty()) continue;
+    text = whole.substr(at);
+    return whole.substr(0, at);
+  }
   std::string_view rest = text;
   for (int words = 1; words < kMostWords && !take_token(rest).empty(); ++words) {
     const std::string_view longer = whole.substr(0, whole.size() - rest.size());
@@ -63,6 +76,24 @@ std::string_view take_rule(std::string_view& text, Budget& budget) {
   return rule;
 }
 
+// Passes over fields that other programs add to the header, such as h = -1. One that holds a rule
+// may be a misspelling, and stays.
+void skip_other_fields(Reading& reading) {
+  for (;;) {
+    const std::string_view line = reading.input.line();
+    std::string_view rest = line;
+    take(rest, ",");
+    const std::string_view key = key_of_field(rest);
+    std::string_view name = key;
+    if (key.empty() || take(name, "rule") || starts_like_rle_header(rest) || !take_key(rest, key))
+      return;
+    if (is_rule(take_value(rest), reading.store.budget())) {
+      reading.input.fail("the header's rule is not of the form rule = B3/S23: " + excerpt(line));
+    }
+    reading.input.skip(line.size() - rest.size());
+  }
+}
+
 void read_header_line(Reading& reading) {
   const std::string_view line = reading.input.line();
   std::string_view rest = line;
@@ -71,12 +102,13 @@ void read_header_line(Reading& reading) {
       reading.input.fail("the header is not of the form x = 3, y = 3, rule = B3/S23: " +
                          excerpt(line));
     }
-    BigInt size = reading.integer(take_value(rest), std::string("the header's ") + key);
-    if (size < 0) reading.input.fail("the header has a negative size");
-    return size;
+    // Some programs write -1 for a size that they do not know.
+    return std::max(reading.integer(take_value(rest), std::string("the header's ") + key),
+                    BigInt(0));
   };
   reading.size = {side("x"), side("y")};
   reading.input.skip(line.size() - rest.size());
+  skip_other_fields(reading);
 }
 
 }  // namespace
@@ -109,6 +141,7 @@ bool read_rule_field(Reading& reading) {
   const std::size_t size = rest.size();
   reading.state_rule(take_rule(rest, reading.store.budget()));
   input.skip(size - rest.size());
+  skip_other_fields(reading);
   return true;
 }
 
@@ -134,8 +167,9 @@ void read_rle_remark(Reading& reading) {
     read_cxrle(reading, rest);
   } else if (line.starts_with("#r") && line.size() > 2 && !absl::ascii_islower(line[2])) {
     reading.state_rule(line.substr(2));
-  } else if (is_corner_line(line)) {
+  } else if (is_corner_line(line) || starts_xlife_list(line)) {
     reading.block_corner = block_corner_of(line);
+    reading.in_xlife_list = starts_xlife_list(line);
   } else {
     if (line.starts_with("#R ")) reading.block_rule = line.substr(2);
     reading.comments.read_line(reading.input);

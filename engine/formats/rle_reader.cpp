@@ -152,7 +152,8 @@ class DataReader {
       input_.fail(absl::StrCat("unexpected ", excerpt(text.substr(0, 1)), " in the RLE data",
                                text.starts_with('-') ? ": run counts cannot be negative" : ""));
     }
-    if (after_count) {
+    // Dead cells before the end make no difference, and some programs leave their count behind.
+    if (after_count && !text.starts_with('!')) {
       if (text.empty())
         throw Error(Failure::kFile, "the file is cut short: it ends in a run count");
       input_.fail("a run count has no b, o or $ after it");

@@ -123,9 +123,10 @@ void read_rule_line(Input& input, RuleText& rule) {
       rule.text.reserve(2 * size);
       rule.charge.set(2 * size);
     }
-    std::ranges::transform(piece, std::back_inserter(rule.text), harmless);
+    rule.text += piece;
     input.skip(piece.size());
   } while (!input.line().empty());
+  make_harmless(rule.text, start);
   // Text from a web page has no-break spaces.
   for (std::size_t at = start; (at = rule.text.find("\u00a0", at)) != std::string::npos;) {
     rule.text.replace(at, 2, "  ");

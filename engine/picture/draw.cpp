@@ -36,7 +36,8 @@ class SquareWalk {
         sample_level_(sample_level),
         last_level_(std::max(sample_level, tree.leaf_level())),
         visit_(visit) {
-    walk<BigInt>(tree.root(), tree.level(), -across.first, -down.first);
+    tree.store().with_stack_for(
+        tree.level(), [&] { walk<BigInt>(tree.root(), tree.level(), -across.first, -down.first); });
   }
 
  private:

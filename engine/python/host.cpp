@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <future>
+#include "engine/core/try_thread.h"
 
 namespace hashlife::python {
 namespace {
@@ -109,12 +110,15 @@ void Host::wait_for_turn(Unlocked& interpreter) {
 }
 
 void Host::call_on_thread(absl::FunctionRef<void()> work, Unlocked& interpreter) {
-  std::future<void> done = std::async(std::launch::async, work);
+  std::packaged_task<void()> task(work);
+  std::future<void> done = task.get_future();
+  std::thread thread = try_thread(std::ref(task));
+  if (!thread.joinable()) return work();
+  const absl::Cleanup join = [&thread] { thread.join(); };
   try {
     while (done.wait_for(kSignalPoll) != std::future_status::ready) interpreter.check_signals();
   } catch (const pybind11::error_already_set&) {
     control_.cancel();
-    done.wait();
     throw;
   }
   done.get();

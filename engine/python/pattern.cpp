@@ -73,6 +73,9 @@ HostedPattern turned(const HostedPattern& self, Turn turn) {
 HostedPattern rotated(const HostedPattern& self, const BigInt& quarter_turns) {
   constexpr std::array<Turn, 4> kRotations = {
       {{}, {true, true, false}, {false, true, true}, {true, false, true}}};
+  if (quarter_turns != 0 && quarter_turns / 45 * 45 == quarter_turns) {
+    throw py::value_error("rotate() takes quarter turns, not degrees: 1 turns by 90 degrees");
+  }
   return turned(self, kRotations[quarter_turns.low_bits(2)]);
 }
 

@@ -24,8 +24,10 @@ void each_arrangement(unsigned neighbours, int count, Visit visit) {
   }
 }
 
-// One count and its letters, such as 3-jk.
-void add_count(Scanner& list, unsigned neighbours, Arrangements& set) {
+// One count and its letters, such as 3-jk. Once a count has had letters, Golly takes a repeat of it
+// only to add or remove some more. `lettered` has those counts.
+void add_count(Scanner& list, unsigned neighbours, Arrangements& set, std::bitset<9>& lettered) {
+  if (!absl::ascii_isdigit(list.rest.front())) refuse_rule("has a - in the wrong place");
   const int count = list.rest.front() - '0';
   list.rest.remove_prefix(1);
   const bool all_but = list.take("-");
@@ -43,16 +45,16 @@ void add_count(Scanner& list, unsigned neighbours, Arrangements& set) {
                              ", which is no arrangement of neighbours"));
   }
   each_arrangement(neighbours, count, [&](unsigned block) {
-    const bool listed = letters.find(hensel::letter_of(block)) != std::string_view::npos;
-    if (letters.empty() || listed != all_but) set.set(block);
+    if (!lettered[count] && (all_but || letters.empty())) set.set(block);
+    if (letters.find(hensel::letter_of(block)) != std::string_view::npos) set[block] = !all_but;
   });
+  if (!letters.empty()) lettered.set(count);
 }
 
 Arrangements read_list(std::string_view text, unsigned neighbours) {
   Arrangements set;
-  for (Scanner list{text}; !list.done(); add_count(list, neighbours, set)) {
-    if (!absl::ascii_isdigit(list.rest.front())) refuse_rule("has a - in the wrong place");
-  }
+  std::bitset<9> lettered;
+  for (Scanner list{text}; !list.done();) add_count(list, neighbours, set, lettered);
   return set;
 }
 
@@ -106,15 +108,24 @@ Rule::Definition with_states(Rule::Definition rule, std::int64_t states) {
 constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-// The table has a bit for each value of the cells that matter, in the order of the block.
-BlockRule decoded_map(std::string_view digits, unsigned neighbours) {
+// The cells that make up the index into a MAP's table, as bits of a block, from the highest. They
+// go row by row, except that Golly's two-state algorithms exchange a hexagon's top and bottom rows.
+std::vector<unsigned> map_order(unsigned neighbours, bool two_states) {
+  if (neighbours == BlockRule::kHexagonal && two_states) return {1, 0, 5, 4, 3, 8, 7};
+  std::vector<unsigned> order;
+  for (unsigned bit = 9; bit-- > 0;) {
+    if (((neighbours | BlockRule::kCentre) >> bit & 1) != 0) order.push_back(bit);
+  }
+  return order;
+}
+
+BlockRule decoded_map(std::string_view digits, unsigned neighbours, bool two_states) {
   BlockRule rule;
   rule.neighbours = neighbours;
+  const std::vector<unsigned> order = map_order(neighbours, two_states);
   for (unsigned block = 0; block < rule.lives.size(); ++block) {
     unsigned index = 0;
-    for (unsigned bit = 256; bit != 0; bit /= 2) {
-      if (((neighbours | BlockRule::kCentre) & bit) != 0) index = 2 * index + (block / bit & 1);
-    }
+    for (const unsigned bit : order) index = 2 * index + (block >> bit & 1);
     rule.lives[block] = (kBase64.find(digits[index / 6]) >> (5 - index % 6) & 1) != 0;
   }
   return rule;
@@ -139,7 +150,7 @@ std::optional<Rule::Definition> parse_counts(std::string_view whole) {
     states = text.number();
     if (!states) return std::nullopt;
   }
-  if (!text.done() || (birth.letter == 0 && !slash)) return std::nullopt;
+  if (!text.done() || (birth.letter == 0 && survival.letter != 'b' && !slash)) return std::nullopt;
   if (birth.letter != 0 && birth.letter == survival.letter) return std::nullopt;
   if (birth.letter != 'b' && survival.letter != 's') std::swap(birth, survival);
 
@@ -158,7 +169,7 @@ std::optional<Rule::Definition> parse_counts(std::string_view whole) {
 }
 
 // Base64 has a slash of its own, so only the length tells where it ends.
-std::optional<Rule::Definition> parse_map(std::string_view whole) {
+std::optional<Rule::Definition> parse_map(std::string_view whole, bool has_suffix) {
   if (absl::AsciiStrToLower(std::string(whole.substr(0, 3))) != "map") return std::nullopt;
   for (const unsigned neighbours :
        {BlockRule::kMoore, BlockRule::kHexagonal, BlockRule::kVonNeumann}) {
@@ -173,7 +184,11 @@ std::optional<Rule::Definition> parse_map(std::string_view whole) {
     if (states < 0 || !text.done()) continue;
     // Two bits of the last digit count.
     digits.back() = kBase64[kBase64.find(digits.back()) & 0b110000];
-    Rule::Definition rule = {.name = "MAP" + digits, .transition = decoded_map(digits, neighbours)};
+    const bool two_states = !has_states && !has_suffix;
+    Rule::Definition rule = {
+        .name = "MAP" + digits,
+        .transition = decoded_map(digits, neighbours, two_states),
+        .wrong_in_format_1 = two_states && neighbours == BlockRule::kHexagonal};
     if (!has_states) return rule;
     absl::StrAppend(&rule.name, "/", states);
     return with_states(std::move(rule), states);

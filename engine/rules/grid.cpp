@@ -27,10 +27,9 @@ struct Edge {
 }
 
 Edge take_edge(Scanner& text) {
-  const auto cells = text.number();
-  if (!cells) refuse_grid();
-  if (*cells > kLongestSide) refuse_rule("has a grid with a side above the limit of 2000000000");
-  Edge edge{*cells, text.take("*")};
+  const std::int64_t cells = text.number().value_or(0);
+  if (cells > kLongestSide) refuse_rule("has a grid with a side above the limit of 2000000000");
+  Edge edge{cells, text.take("*")};
   if (const int sign = text.take("+") ? 1 : (text.take("-") ? -1 : 0)) {
     const auto shift = text.number();
     if (!shift || *shift > kLongestSide) refuse_grid();
@@ -84,15 +83,17 @@ Grid Grid::parse(std::string_view whole) {
   if (letter == 0 || letter == std::string_view::npos) refuse_grid();
   Scanner text{whole.substr(1)};
   const Edge top = take_edge(text);
-  const Edge side = text.take(", ") || text.take(",") ? take_edge(text) : Edge{top.cells};
-  if (!text.done()) refuse_grid();
+  const bool has_side = (text.take(", ") || text.take(",")) && !text.done();
+  const Edge side = has_side ? take_edge(text) : Edge{top.cells};
+  // With no size at all, it is more likely cut short than meant to be endless.
+  if (!text.done() || whole.find_first_of("0123456789") == whole.npos) refuse_grid();
   Grid grid{static_cast<Shape>(letter), top.cells, side.cells};
   check_edges(grid.shape, top, side);
   if (grid.width == 0 && grid.height == 0) return {};
   if (grid.shape == Shape::kKleinBottle) {
     grid.horizontal = top.twisted;
     const Edge& twisted = top.twisted ? top : side;
-    grid.shift = twisted.shift != 0 && twisted.cells % 2 == 0 ? 1 : 0;
+    grid.shift = twisted.shift % twisted.cells != 0 && twisted.cells % 2 == 0 ? 1 : 0;
   } else if (top.shift != 0 || side.shift != 0) {
     grid.shift = top.shift % top.cells + side.shift % side.cells;
     grid.horizontal = grid.shift != 0 && top.shift != 0;

@@ -2,9 +2,38 @@
 
 #include <set>
 
+#include <algorithm>
 #include "engine/tree/packing.h"
 
 namespace hashlife {
+namespace {
+
+bool keeps(const Symmetry& map, const Transition& transition) {
+  if (const auto* wide = std::get_if<WideRule>(&transition)) {
+    std::set<std::pair<int, int>> cells;
+    std::set<std::pair<int, int>> images;
+    for (const auto& [dx, top, bottom] : wide->columns) {
+      for (int dy = top; dy <= bottom; ++dy) {
+        cells.emplace(dx, dy);
+        images.insert(map(dx, dy));
+      }
+    }
+    return cells == images;
+  }
+  // A hexagonal map takes two corners out of the block, so the rule must not depend on those.
+  const auto& lives = std::get<BlockRule>(transition).lives;
+  for (unsigned block = 0; block < lives.size(); ++block) {
+    unsigned image = 0;
+    for (int bit = 0; bit < 9; ++bit) {
+      const auto [x, y] = map(bit % 3 - 1, bit / 3 - 1);
+      if (std::abs(x) <= 1 && std::abs(y) <= 1) image |= (block >> bit & 1) << (3 * y + x + 4);
+    }
+    if (lives[image] != lives[block]) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 Rule::Rule()
     : Rule({.name = "B3/S23", .transition = BlockRule::totalistic(1 << 3, 1 << 2 | 1 << 3)}) {}
@@ -29,28 +58,27 @@ std::string_view Rule::file_text() const {
   return definition_->file->text;
 }
 
-bool Rule::has_symmetry(Turn turn) const {
-  if (const auto* wide = std::get_if<WideRule>(&definition_->transition)) {
-    std::set<std::pair<int, int>> cells;
-    std::set<std::pair<int, int>> images;
-    for (const auto& [dx, top, bottom] : wide->columns) {
-      for (int dy = top; dy <= bottom; ++dy) {
-        cells.emplace(dx, dy);
-        images.insert(turn(dx, dy));
+std::vector<Symmetry> Rule::symmetries() const {
+  // Each symmetry takes two neighbours to two others, at the same angle.
+  const std::vector<Symmetry::Step> square = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+  const std::vector<Symmetry::Step> hexagon = {{1, 0}, {1, 1}, {0, 1}, {-1, 0}, {-1, -1}, {0, -1}};
+  std::vector<Symmetry> found;
+  for (const auto* ring : {&square, &hexagon}) {
+    const std::size_t size = ring->size();
+    const std::size_t angle = size / 2 - 1;
+    for (std::size_t east = 0; east < size; ++east) {
+      for (const std::size_t south : {east + angle, east + size - angle}) {
+        const Symmetry map = {(*ring)[east], (*ring)[south % size]};
+        if ((ring == &square || !map.rigid()) && keeps(map, definition_->transition))
+          found.push_back(map);
       }
     }
-    return cells == images;
   }
-  const auto& lives = std::get<BlockRule>(definition_->transition).lives;
-  for (unsigned block = 0; block < lives.size(); ++block) {
-    unsigned image = 0;
-    for (int bit = 0; bit < 9; ++bit) {
-      const auto [x, y] = turn(bit % 3 - 1, bit / 3 - 1);
-      image |= (block >> bit & 1) << (3 * y + x + 4);
-    }
-    if (lives[image] != lives[block]) return false;
-  }
-  return true;
+  return found;
+}
+
+bool Rule::hexagonal() const {
+  return states() == 2 && !std::ranges::all_of(symmetries(), &Symmetry::rigid);
 }
 
 bool Rule::steps_like(const Rule& other) const {

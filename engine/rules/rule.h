@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "engine/core/budget.h"
 #include "engine/rules/grid.h"
 #include "engine/rules/transition.h"
@@ -23,6 +24,24 @@ struct RuleText {
   bool installed = false;
 };
 
+// A linear map of the lattice onto itself, given by the images of a step to the east and to the
+// south.
+struct Symmetry {
+  using Step = std::pair<int, int>;
+
+  template <typename Number>
+  std::pair<Number, Number> operator()(Number x, Number y) const {
+    return {x * east.first + y * south.first, x * east.second + y * south.second};
+  }
+  // Whether it takes squares to squares.
+  [[nodiscard]] bool rigid() const {
+    return east.first * east.second == 0 && south.first * south.second == 0;
+  }
+
+  Step east;
+  Step south;
+};
+
 // How cells change, and on what grid. Immutable and cheap to copy. One that was parsed with a
 // budget must not outlive it.
 class Rule {
@@ -35,6 +54,10 @@ class Rule {
     int states = 2;
     Transition transition;
     std::shared_ptr<const RuleText> file;
+    // Under History and Super: the two-state rule that the live cells follow.
+    std::shared_ptr<const Definition> live_cells;
+    // The program that wrote checkpoints and journals of format 1 ran this rule wrongly.
+    bool wrong_in_format_1 = false;
   };
 
   // Where a name is looked up. A rule's own text goes before any notation, the user's files before
@@ -61,8 +84,11 @@ class Rule {
   // Empty unless it comes from a rule file.
   [[nodiscard]] std::string_view file_text() const;
 
-  // For a rule of two states: whether turned patterns evolve into turned patterns.
-  [[nodiscard]] bool has_symmetry(Turn turn) const;
+  // For a rule of two states: the rotations and reflections, of the square lattice or of the
+  // hexagonal one, under which a pattern's future turns with it.
+  [[nodiscard]] std::vector<Symmetry> symmetries() const;
+  // Whether it has two states, and some symmetry that only the hexagonal lattice has.
+  [[nodiscard]] bool hexagonal() const;
 
   // On whatever grids.
   [[nodiscard]] bool steps_like(const Rule& other) const;

@@ -48,8 +48,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 24> kNames =
 
 constexpr std::size_t kLongestRule = 4096;
 
-std::optional<Definition> from_notation(const std::string& text) {
-  if (auto rule = parse_map(text)) return rule;
+std::optional<Definition> from_notation(const std::string& text, bool has_suffix = false) {
+  if (auto rule = parse_map(text, has_suffix)) return rule;
   const std::string lower = absl::StrReplaceAll(
       absl::AsciiStrToLower(text), {{" / ", "/"}, {"/ ", "/"}, {" /", "/"}, {", ", ","}});
   for (const auto parse : {parse_counts, parse_wolfram, parse_larger_than_life}) {
@@ -73,8 +73,13 @@ std::optional<Definition> from_suffix(const std::string& text, Budget& budget) {
   if (!history && !absl::EndsWithIgnoreCase(text, "Super")) return std::nullopt;
   const std::string suffix = history ? "History" : "Super";
   const std::string base = text.substr(0, text.size() - suffix.size());
-  auto rule = from_notation(base);
+  auto rule = from_notation(base, /*has_suffix=*/true);
   if (!rule) rule = from_common_name(base);
+  // A name may be followed by a neighbourhood, as in LifeHHistory.
+  if (!rule && (absl::EndsWithIgnoreCase(base, "H") || absl::EndsWithIgnoreCase(base, "V"))) {
+    const auto named = from_common_name(base.substr(0, base.size() - 1));
+    if (named) rule = from_notation(named->name + base.back());
+  }
   if (!rule) return std::nullopt;
   if (rule->family != Rule::Family::kTwoState || rule->name.starts_with('W')) {
     refuse_rule(absl::StrCat("cannot take ", suffix, ", which follows only B/S and MAP rules"));
@@ -84,11 +89,16 @@ std::optional<Definition> from_suffix(const std::string& text, Budget& budget) {
     refuse_rule(absl::StrCat("has B0 without S8, which ", suffix, " does not allow"));
   }
   block = block.against_backgrounds(block.lives[0], block.lives[0]);
+  const bool life = rule->name == Rule().str();
+  // Rules are told apart by name, and a two-state MAP of the same name may be another rule.
+  Definition live_cells = {.name = life ? rule->name : text + " (live cells)", .transition = block};
   block.history = true;
-  return {{.name = (rule->name == Rule().str() ? "Life" : rule->name) + suffix,
+  return {{.name = (life ? "Life" : rule->name) + suffix,
            .family = Rule::Family::kHistory,
            .states = history ? 7 : SuperRule::kStates,
-           .transition = history ? Transition(block) : std::make_shared<SuperRule>(budget, block)}};
+           .transition = history ? Transition(block) : std::make_shared<SuperRule>(budget, block),
+           .live_cells = std::make_shared<Definition>(std::move(live_cells)),
+           .wrong_in_format_1 = !history}};
 }
 
 std::string why_unknown(const std::string& text) {

@@ -9,8 +9,8 @@ namespace {
 using StateSet = unsigned;
 
 constexpr StateSet kLiveStates = 0xaaaaaaaa;
-constexpr int kWall = 6;
-constexpr int kFirstWithoutTrail = 13;
+constexpr int kWall = SuperRule::kWall;
+constexpr int kFirstWithoutTrail = SuperRule::kFirstWithoutTrail;
 
 constexpr bool has(StateSet states, int state) { return (states >> state & 1) != 0; }
 
@@ -20,12 +20,16 @@ int after_death(int own) {
 }
 
 int after_birth(int own, StateSet parents) {
+  constexpr StateSet kWithoutTrail = kLiveStates >> kFirstWithoutTrail << kFirstWithoutTrail;
+  constexpr StateSet kOwnTrails = 1U << 9 | 1U << 11;
   if (own == 4 || own == 8) return own - 1;
-  const int lowest = std::countr_zero(parents);
-  if (lowest >= 9 && std::has_single_bit(parents)) return lowest;
-  // The marks of 3 and 5 start a trail again, and that of 7 ends it.
-  if (has(parents, 3) || has(parents, 5)) return 1;
-  return has(parents, 7) || lowest >= kFirstWithoutTrail ? kFirstWithoutTrail : 1;
+  // Whether all parents have one of `states`, and the same one, except for those in state `mark`.
+  const auto one_of = [&](StateSet states, int mark) {
+    const StateSet others = parents & ~(1U << mark);
+    return std::has_single_bit(others) && (others & states) != 0;
+  };
+  if (one_of(kWithoutTrail, 3) || one_of(kOwnTrails, 7)) return 31 - std::countl_zero(parents);
+  return (parents & ~(kWithoutTrail | 1U << 7)) == 0 ? kFirstWithoutTrail : 1;
 }
 
 int while_dead(int own, StateSet around) {
@@ -41,7 +45,7 @@ int while_dead(int own, StateSet around) {
     case 22:
       return has(around, own - 2) ? own - 2 : own;
     case 24:
-      return touched ? 18 : own;
+      return touched || has(around, 14) || has(around, 18) ? 18 : own;
     default:
       return own;
   }
@@ -58,6 +62,7 @@ std::uint8_t SuperRule::next(const Block& block) const {
   }
   const int own = block[kC];
   const bool lives = base_.lives[live];
+  if (has(around, kWall) && (own == 7 || own == 8 || own >= kFirstWithoutTrail)) return 0;
   if (own % 2 == 1) return lives && !has(around, kWall) ? own : after_death(own);
   return lives && own != kWall ? after_birth(own, around & kLiveStates) : while_dead(own, around);
 }

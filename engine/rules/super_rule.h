@@ -9,6 +9,9 @@ namespace hashlife {
 class SuperRule : public CellRule {
  public:
   static constexpr int kStates = 26;
+  // It never changes, and kills its live neighbours. History has it too.
+  static constexpr int kWall = 6;
+  static constexpr int kFirstWithoutTrail = 13;
 
   SuperRule(Budget& budget, const BlockRule& base)
       : CellRule(budget, base.neighbours), base_(base) {}

@@ -81,7 +81,7 @@ class TableReader {
         section_.fail("it follows a line that is no transition: " + excerpt(prose));
       // Without commas, each digit is a state.
       if (!words.empty() && states_ <= 10 && line->find(',') == line->npos &&
-          words.front().size() > 1) {
+          words.front().size() > 1 && !variables_.contains(words.front())) {
         const std::string_view digits = words.front();
         words.clear();
         for (std::size_t i = 0; i < digits.size(); ++i) words.push_back(digits.substr(i, 1));

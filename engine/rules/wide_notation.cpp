@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <absl/strings/str_replace.h>
 #include "engine/rules/notation.h"
 #include "engine/rules/scanner.h"
 
@@ -82,6 +83,9 @@ std::optional<Spelling> read_fields(Scanner text) {
 bool in_custom_shape(std::string_view digits, int range, int dx, int dy) {
   constexpr std::string_view kHex = "0123456789abcdef";
   const int side = 2 * range + 1;
+  if (digits.ends_with('l')) refuse_rule("is a triangular rule; those are not supported");
+  // This only tells Golly to draw the cells as hexagons.
+  if (digits.ends_with('h')) digits.remove_suffix(1);
   if (std::ssize(digits) != side * side / 4 || digits.find_first_not_of(kHex) != digits.npos) {
     refuse_rule(absl::StrCat("needs ", side * side / 4, " hexadecimal digits after N@"));
   }
@@ -176,8 +180,8 @@ class CountingRule {
 
   [[nodiscard]] std::string name() const {
     const bool lists = !rule_.middle;
-    const std::string shape =
-        absl::AsciiStrToUpper(rule_.shape.substr(0, 1)) + rule_.shape.substr(1);
+    const std::string shape = absl::AsciiStrToUpper(rule_.shape.substr(0, 1)) +
+                              absl::StrReplaceAll(rule_.shape.substr(1), {{"h", "H"}});
     return absl::StrCat("R", rule_.range, ",C", lists || states() > 2 ? states() : 0,
                         lists ? "" : (*rule_.middle ? ",M1" : ",M0"), ",S",
                         counts_text(survival_, lists), ",B", counts_text(birth_, lists),

@@ -145,6 +145,7 @@ bool BoundedRun::run_halves(Tree& tree, const BigInt& step) {
   if (grid_.width != 0 && grid_.height != 0) return false;
   const auto start = grid_.width == 0 ? &Rect::x : &Rect::y;
   const auto size = grid_.width == 0 ? &Rect::width : &Rect::height;
+  BigInt last_gap;
   for (bool ran = false;; ran = true) {
     std::vector<Rect> boxes = far_apart_boxes(tree);
     std::ranges::sort(boxes, {}, start);
@@ -159,7 +160,10 @@ bool BoundedRun::run_halves(Tree& tree, const BigInt& step) {
       }
     }
     const BigInt length = std::min(left_, gap / (2 * kernel_.rule().range()));
-    if (length < step * kLeastSteps) return ran;
+    // Halves that keep their distance are left to the search for a period of the whole.
+    const BigInt change = std::max(gap - last_gap, last_gap - gap);
+    if (length < step * kLeastSteps || change < kLeastSteps + (gap >> 8)) return ran;
+    last_gap = gap;
     // Until both are done, the last whole generation is this one.
     Waypoints within{.gap = waypoints_->gap};
     if (waypoints_->visit)

@@ -1,5 +1,6 @@
 #include "engine/step/driver.h"
 
+#include <absl/cleanup/cleanup.h>
 #include "engine/core/error.h"
 
 namespace hashlife {
@@ -14,6 +15,8 @@ Tree Driver::advance(Tree tree, const Kernel& kernel, const BigInt& generations,
     return advance(jumper_.jump(tree, kernel, 1), kernel.after(1), generations - 1, waypoints);
   }
   take_up(tree, kernel);
+  advancing_ = true;
+  const absl::Cleanup done = [this] { advancing_ = false; };
   for (BigInt left = generations; !tree.empty();) {
     tree.store().control().check();
     tree.store().with_second_try([&] { shortcut_->skip(tree, left); });
@@ -37,6 +40,8 @@ Tree Driver::advance(Tree tree, const Kernel& kernel, const BigInt& generations,
 }
 
 void Driver::forget_pattern() {
+  // A visitor may load another pattern while this one is on its way.
+  if (advancing_) return;
   last_rule_.reset();
   last_tree_ = Tree(last_tree_.store());
   shortcut_.reset();

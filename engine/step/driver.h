@@ -61,6 +61,7 @@ class Driver {
   StreamSwitch streams_;
   std::optional<Shortcut> shortcut_;
   int setbacks_ = 0;
+  bool advancing_ = false;
 };
 
 }  // namespace hashlife

@@ -20,8 +20,7 @@ Tree Jumper::jump(const Tree& tree, const Kernel& kernel, const BigInt& generati
   constexpr int kLeastWithStreams = 1024;
   const AxisSet streams =
       kernel.bitwise() && generations >= kLeastWithStreams ? streams_ : AxisSet();
-  const Step step(kernel, generations, lean_, streams,
-                  tag_for({generations, lean_, streams.any(), kernel.odd()}));
+  const Step step(kernel, generations, lean_, streams, tag_for({generations, lean_, kernel.odd()}));
   const bool north_west = lean_ == Step::Lean::kNorthWest;
 
   // The margin must take the growth, at the speed of light, and the move of the grid.
@@ -47,13 +46,13 @@ Memo::Tag Jumper::tag_for(const StepKey& key) {
   constexpr Memo::Tag kFirst = tags::kFirstStep;
   constexpr std::size_t kMapNodeBytes = 80;
   if (const auto known = tags_.find(key); known != tags_.end()) return known->second;
-  if (kFirst + tags_.size() == MemoTable::kTags) {
+  if (kFirst + 2 * (tags_.size() + 1) > MemoTable::kTags) {
     memo_.forget_tags(kFirst);
     tags_.clear();
     tag_bytes_.set(0);
   }
   tag_bytes_.add(kMapNodeBytes + std::get<BigInt>(key).heap_bytes());
-  return tags_.try_emplace(key, kFirst + tags_.size()).first->second;
+  return tags_.try_emplace(key, kFirst + 2 * tags_.size()).first->second;
 }
 
 }  // namespace hashlife

@@ -26,8 +26,8 @@ class Jumper {
   [[nodiscard]] Work work() const { return recursion_.work(); }
 
  private:
-  // With whether it is layered, and whether it starts on an odd generation.
-  using StepKey = std::tuple<BigInt, Step::Lean, bool, bool>;
+  // With whether it starts on an odd generation.
+  using StepKey = std::tuple<BigInt, Step::Lean, bool>;
 
   void adopt(const Rule& rule);
   Memo::Tag tag_for(const StepKey& key);

@@ -54,7 +54,7 @@ Lanes::Lanes(Worker& worker, const Kernel& kernel, std::size_t axis)
     : worker_(&worker),
       kernel_(&kernel),
       axis_(kAxes[axis]),
-      tag_(tags::kLanes + static_cast<Memo::Tag>(axis)) {}
+      tag_(tags::kLanes + static_cast<Memo::Tag>(2 * axis + (kernel.odd() ? 1 : 0))) {}
 
 std::optional<Bands> Lanes::of(const Quad& square, int level) {
   Worker::Frame frame(*worker_);

@@ -75,7 +75,9 @@ Id Recursion::result(const Kernel& kernel, const Step& step, const Quad& square,
   Worker::Frame frame(workers_.front());
   Id* result = frame.ids(1);
   const Pace pace = level <= step.full_speed_level() ? Pace::kFullSpeed : Pace::kStep;
-  solve(workers_.front(), {std::span(&square, 1), result, level, pace, false});
+  store_->with_stack_for(level, [&] {
+    solve(workers_.front(), {std::span(&square, 1), result, level, pace, false});
+  });
   return *result;
 }
 
@@ -86,7 +88,7 @@ Work Recursion::work() const {
 }
 
 Memo::Tag Recursion::tag_of(const Batch& batch) const {
-  if (batch.pace == Pace::kStep) return step_->tag();
+  if (batch.pace == Pace::kStep) return step_->tag() + (batch.layered ? 1 : 0);
   return batch.layered ? tags::kLayeredFullSpeed : tags::kFullSpeed;
 }
 

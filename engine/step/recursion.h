@@ -34,8 +34,8 @@ class Step {
   // The corner that results lean towards below full speed.
   enum class Lean : std::uint8_t { kNorthWest, kSouthEast };
 
-  // `tag` names this number and lean in the memo, and whether there are `streams`: the axes along
-  // which ships that pass each other are stepped apart.
+  // `tag` names this number and lean in the memo, and the next tag the same in layers. `streams`
+  // are the axes along which ships that pass each other are stepped apart.
   Step(const Kernel& kernel, const BigInt& generations, Lean lean, AxisSet streams, Memo::Tag tag);
 
   [[nodiscard]] Lean lean() const { return lean_; }

@@ -1,19 +1,50 @@
 #include "engine/step/threads.h"
 
+#include "engine/core/try_thread.h"
+
 #ifndef HASHLIFE_PLAIN_THREADS
 
 #include <oneapi/tbb/collaborative_call_once.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <mutex>
+#include <vector>
+
 namespace hashlife {
 
+namespace {
+
+// oneTBB ends the process if it fails to start a thread, so this finds out beforehand whether the
+// system allows so many more at once.
+bool can_start(std::size_t wanted) {
+  std::mutex gate;
+  std::unique_lock closed(gate);
+  std::vector<std::thread> threads;
+  threads.reserve(wanted);
+  while (threads.size() < wanted) {
+    std::thread thread = try_thread([&gate] { const std::scoped_lock pass(gate); });
+    if (!thread.joinable()) break;
+    threads.push_back(std::move(thread));
+  }
+  closed.unlock();
+  for (std::thread& thread : threads) thread.join();
+  return threads.size() == wanted;
+}
+
+}  // namespace
+
 struct Threads::Pool {
-  explicit Pool(std::size_t count) : arena(static_cast<int>(count)) {}
+  explicit Pool(std::size_t threads) : count(threads) {}
+  std::size_t count;
   tbb::task_arena arena;
 };
 
-void Threads::enter(absl::FunctionRef<void()> work) { pool_->arena.execute(work); }
+void Threads::enter(absl::FunctionRef<void()> work) {
+  if (!pool_->arena.is_active())
+    pool_->arena.initialize(can_start(pool_->count) ? static_cast<int>(pool_->count) : 1);
+  pool_->arena.execute(work);
+}
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): the other build's is not.
 void Threads::fork(std::size_t count, std::size_t /*seat*/, Task task) {
@@ -58,15 +89,17 @@ void Threads::fork(std::size_t count, std::size_t seat, Task task) {
   const auto work = [&](std::size_t own_seat) {
     for (std::size_t index = next++; index < count; index = next++) task(index, own_seat);
   };
-  std::vector<std::jthread> helpers;
+  std::vector<std::thread> helpers;
   for (std::size_t free = 1; free < pool_->taken.size() && helpers.size() + 1 < count; ++free) {
     if (pool_->taken[free].exchange(true)) continue;
-    helpers.emplace_back([&, free] {
+    std::thread helper = try_thread([&, free] {
       work(free);
       pool_->taken[free] = false;
     });
+    if (helper.joinable()) helpers.push_back(std::move(helper));
   }
   work(seat);
+  for (std::thread& helper : helpers) helper.join();
 }
 
 struct Threads::Meeting::Flag {

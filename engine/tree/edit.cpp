@@ -53,7 +53,9 @@ Tree cropped_at(const Tree& tree, bool vertical, const BigInt& line, bool keep_n
   const BigInt offset = line - (vertical ? tree.x() : tree.y());
   Id root = (offset > 0) == keep_near ? tree.root() : kEmpty;
   if (offset > 0 && (offset >> tree.level()) == 0) {
-    root = Cropper(tree, vertical, offset, keep_near).crop(tree.root(), tree.level());
+    root = tree.store().with_stack_for(tree.level(), [&] {
+      return Cropper(tree, vertical, offset, keep_near).crop(tree.root(), tree.level());
+    });
   }
   return tree.like(root, tree.level(), tree.x(), tree.y());
 }
@@ -172,21 +174,24 @@ Tree combined(const Tree& tree, const Tree& other, SetOperation operation) {
   const Tree part = trimmed(other);
   const Tree room = part.empty() ? tree : padded_around(tree, part.square());
   const Tree second = reframed(part, room.x(), room.y(), room.level());
-  return unpadded(room.like(Combiner(room, operation).combine(room.root(), second.root()),
-                            room.level(), room.x(), room.y()));
+  const Id root = room.store().with_stack_for(
+      room.level(), [&] { return Combiner(room, operation).combine(room.root(), second.root()); });
+  return unpadded(room.like(root, room.level(), room.x(), room.y()));
 }
 
 Tree copied(const Tree& tree, Store& store) {
   store.admit_level(tree.level());
-  return {store,        Copier(tree.store(), store).copy(tree.root()),
-          tree.level(), tree.x(),
-          tree.y(),     tree.leaf_level()};
+  const Id root = store.with_stack_for(
+      tree.level(), [&] { return Copier(tree.store(), store).copy(tree.root()); });
+  return {store, root, tree.level(), tree.x(), tree.y(), tree.leaf_level()};
 }
 
 Tree turned(const Tree& tree, Turn turn) {
   if (turn == Turn()) return tree;
   const Rect square = turn(tree.square());
-  return tree.like(Turner(tree, turn).turn(tree.root()), tree.level(), square.x, square.y);
+  const Id root = tree.store().with_stack_for(tree.level(),
+                                              [&] { return Turner(tree, turn).turn(tree.root()); });
+  return tree.like(root, tree.level(), square.x, square.y);
 }
 
 }  // namespace hashlife

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include <numeric>
 #include "engine/tree/edit.h"
 #include "engine/tree/rewrites.h"
 
@@ -89,15 +90,26 @@ Bytes quarter_of(Bytes square, int level, std::size_t quarter) {
                    static_cast<std::ptrdiff_t>(quarter / 2) << (level - 1));
 }
 
+constexpr StateMap kSameStates = [] {
+  StateMap map{};
+  std::iota(map.begin(), map.end(), 0);
+  return map;
+}();
+
 // Makes one tree from several in one frame, of which the nth gives the states' bits from n up.
 template <std::size_t kSources>
 class Repacker : Rewrites<std::array<Id, kSources>> {
  public:
   using Sources = std::array<Id, kSources>;
 
-  Repacker(Store& store, int from, int to, std::uint8_t highest = 255)
-      : Rewrites<Sources>(store), from_(from), to_(to), highest_(highest) {}
+  Repacker(Store& store, int from, int to, StateMap map)
+      : Rewrites<Sources>(store), from_(from), to_(to), map_(map) {}
 
+  Id convert_root(const Sources& ids, int level) {
+    return this->store().with_stack_for(level, [&] { return convert(ids, level); });
+  }
+
+ private:
   Id convert(const Sources& ids, int level) {
     if (ids == Sources{}) return kEmpty;
     return this->of(ids, [&] {
@@ -110,21 +122,20 @@ class Repacker : Rewrites<std::array<Id, kSources>> {
     });
   }
 
- private:
   [[gnu::noinline]] Id convert_cells(const Sources& ids) {
     LeafCells cells{};
     LeafCells part{};
     for (std::size_t bit = 0; bit < kSources; ++bit) {
       if (ids[bit] == kEmpty) continue;
       unpack(this->store(), ids[bit], kLeafLevel, from_, {part.data(), kLeafSide});
-      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] |= std::min(part[i], highest_) << bit;
+      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] |= map_[part[i]] << bit;
     }
     return pack(this->store(), {cells.data(), kLeafSide}, kLeafLevel, to_);
   }
 
   int from_;
   int to_;
-  std::uint8_t highest_;
+  StateMap map_;
 };
 
 // Of the cells from (0, 0) up to a width and a height.
@@ -220,18 +231,21 @@ Tree built_from_leaves(Store& store, int leaf_level, std::int64_t width, std::in
   return {store, root, level, 0, 0, leaf_level};
 }
 
-Tree repacked(const Tree& tree, int leaf_level) {
-  if (tree.leaf_level() == leaf_level) return tree;
-  const Id root =
-      Repacker<1>(tree.store(), tree.leaf_level(), leaf_level).convert({tree.root()}, tree.level());
+Tree with_states_mapped(const Tree& tree, const StateMap& map, int leaf_level) {
+  const Id root = Repacker<1>(tree.store(), tree.leaf_level(), leaf_level, map)
+                      .convert_root({tree.root()}, tree.level());
   return {tree.store(), root, tree.level(), tree.x(), tree.y(), leaf_level};
+}
+
+Tree repacked(const Tree& tree, int leaf_level) {
+  return tree.leaf_level() == leaf_level ? tree : with_states_mapped(tree, kSameStates, leaf_level);
 }
 
 Tree occupied(const Tree& tree) {
   if (tree.leaf_level() == kLeafLevel) return tree;
-  const Id root = Repacker<1>(tree.store(), tree.leaf_level(), kLeafLevel, 1)
-                      .convert({tree.root()}, tree.level());
-  return {tree.store(), root, tree.level(), tree.x(), tree.y()};
+  StateMap map{};
+  std::fill(map.begin() + 1, map.end(), 1);
+  return with_states_mapped(tree, map, kLeafLevel);
 }
 
 Tree from_planes(std::span<Tree> planes) {
@@ -245,7 +259,8 @@ Tree from_planes(std::span<Tree> planes) {
     roots[bit] = planes[bit].root();
   }
   const int leaf_level = leaf_level_for(1 << planes.size());
-  const Id root = Repacker<8>(frame.store(), kLeafLevel, leaf_level).convert(roots, frame.level());
+  const Id root = Repacker<8>(frame.store(), kLeafLevel, leaf_level, kSameStates)
+                      .convert_root(roots, frame.level());
   return trimmed({frame.store(), root, frame.level(), frame.x(), frame.y(), leaf_level});
 }
 

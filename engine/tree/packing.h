@@ -61,6 +61,10 @@ using LeafAt = absl::FunctionRef<Leaf(std::int64_t x, std::int64_t y)>;
 Tree built_from_leaves(Store& store, int leaf_level, std::int64_t width, std::int64_t height,
                        LeafAt leaf_at);
 
+// The new state for each old one. State 0 must stay 0.
+using StateMap = std::array<std::uint8_t, 256>;
+// The new states must fit the leaves.
+Tree with_states_mapped(const Tree& tree, const StateMap& map, int leaf_level);
 // The same cells in other leaves. The states must fit.
 Tree repacked(const Tree& tree, int leaf_level);
 

@@ -69,7 +69,8 @@ Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level) {
   Cutter cutter(store, x - source.x(), y - source.y(), level, tree.leaf_level());
   Quad four{source.root(), kEmpty, kEmpty, kEmpty};
   for (int at = source.level(); at > level; --at) four = cutter.window(four, at);
-  return tree.like(cutter.cut(four, level), level, x, y);
+  return tree.like(store.with_stack_for(level, [&] { return cutter.cut(four, level); }), level, x,
+                   y);
 }
 
 }  // namespace hashlife

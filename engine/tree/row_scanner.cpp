@@ -63,7 +63,9 @@ class RowScanner {
 }  // namespace
 
 void scan_bands(const Tree& tree, BandVisitor visit) {
-  if (!tree.empty()) RowScanner(tree, visit).scan(0, tree.level(), 0);
+  if (tree.empty()) return;
+  tree.store().with_stack_for(tree.level(),
+                              [&] { RowScanner(tree, visit).scan(0, tree.level(), 0); });
 }
 
 void scan_runs(const Tree& tree, absl::FunctionRef<void(const Run&)> visit) {

@@ -8,6 +8,7 @@
 
 #include "engine/core/budget.h"
 #include "engine/core/control.h"
+#include "engine/core/deep_stack.h"
 #include "engine/core/spread.h"
 #include "engine/tree/node.h"
 #include "engine/tree/table.h"
@@ -127,6 +128,20 @@ class Store {
 
   // Refuses a tree that is too deep, and charges for the stack that walking it takes.
   void admit_level(int level);
+  // Every walk that recurses through the levels of a tree starts here. A deep one gets a stack of
+  // our own; the others take about 200 KB of the caller's.
+  template <typename Walk>
+  auto with_stack_for(int level, Walk walk) {
+    constexpr int kLevelsOnCallersStack = 128;
+    if (level <= kLevelsOnCallersStack) return walk();
+    if constexpr (std::is_void_v<decltype(walk())>) {
+      deep_stack_.run(walk);
+    } else {
+      decltype(walk()) result{};
+      deep_stack_.run([&] { result = walk(); });
+      return result;
+    }
+  }
 
   // For work that must be done although the rest has been stopped.
   void unstoppably(absl::FunctionRef<void()> action);
@@ -155,6 +170,7 @@ class Store {
   Supply leaf_supply_;
   std::span<const Quad> arguments_;  // Of the intern() in progress.
   Holder* holders_ = nullptr;
+  DeepStack deep_stack_;
   Charge stack_;
   std::size_t collections_ = 0;
 };

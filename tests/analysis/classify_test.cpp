@@ -209,5 +209,62 @@ TEST_CASE("Other rules and grids are analysed too") {
   CHECK((blinking.kind == Kind::kOscillator && blinking.period == 2));
 }
 
+TEST_CASE("Under History and Super the live cells are classified") {
+  const Universe universe({.threads = 1});
+  for (const std::string name :
+       {"gosper-glider-gun", "glider", "pulsar", "diehard", "r-pentomino"}) {
+    const Analysis plain = of_classic(name);
+    for (const std::string rule : {"LifeHistory", "LifeSuper"}) {
+      const Pattern pattern =
+          universe.load(HASHLIFE_SOURCE_DIR "/patterns/" + name + ".rle", {rule});
+      // A trail and a mark lie near it, and perhaps a wall where nothing comes.
+      const Pattern marked = pattern.painted({{{-9, 0}}}, 2).painted({{{-9, 1}}}, 4);
+      for (const Pattern& start : {marked, marked.painted({{{-400, 3}}}, 6)}) {
+        CAPTURE(name, rule, start.population());
+        const Analysis found = start.analyze();
+        CHECK(std::tie(found.kind, found.period, found.dx, found.settles_at, found.population,
+                       found.apgcode) == std::tie(plain.kind, plain.period, plain.dx,
+                                                  plain.settles_at, plain.population,
+                                                  plain.apgcode));
+        CHECK(counts_of(found) == counts_of(plain));
+        CHECK(found.rule == rule);
+      }
+    }
+  }
+}
+
+TEST_CASE("Walls take part in an analysis, and are not counted") {
+  const Analysis killed = of_text("x = 0, y = 0, rule = LifeHistory\nF2AF$F2AF!");
+  CHECK((killed.kind == Kind::kDies && killed.settles_at == 1));
+  // Beside the wall, the label stops the birth that would keep these three cells alive.
+  const Analysis late = of_text("x = 0, y = 0, rule = LifeSuper\n3A$.H$.F!");
+  CHECK((late.kind == Kind::kDies && late.settles_at == 2));
+
+  const Pattern gun = Universe().load(HASHLIFE_SOURCE_DIR "/tests/cases/history-gun.rle");
+  std::vector<std::pair<BigInt, BigInt>> wall;
+  for (int x = 30; x < 70; ++x) wall.emplace_back(x, 30);
+  const Analysis stopped = gun.painted(wall, 6).advance(300).analyze();
+  CHECK((stopped.kind == Kind::kOscillator && stopped.period == 30));
+}
+
+TEST_CASE("A hexagonal pattern has the same code and census in all twelve orientations") {
+  CHECK(of_text("x = 2, y = 2, rule = B2/S34H\no$bo!").apgcode == "xp2_3");
+  std::mt19937_64 random(61);
+  for (const char* rule : {"B2/S34H", "B24/S35H", "B3/S234H", "R2,C0,S6-9,B6-7,NH"}) {
+    CHECK(rule_of(rule).symmetries().size() == 12);
+    for (int round = 0; round < 3; ++round) {
+      Cells cells = soup(random, 9, 9, 50);
+      const Analysis first = of_text(text_of(cells, rule), 2000);
+      for (int turn = 1; turn < 12; ++turn) {
+        Cells turned;
+        for (const auto& [x, y] : cells) turned.insert(turn == 6 ? Cell(y, x) : Cell(x - y, x));
+        const Analysis found = of_text(text_of(cells = turned, rule), 2000);
+        CAPTURE(rule, round, turn);
+        CHECK(counts_of(found) == counts_of(first));
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace hashlife::testing

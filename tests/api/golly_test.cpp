@@ -33,6 +33,15 @@ TEST_CASE("Soups of several rules end as bgolly's do, cell for cell and in the s
                                  {"B24/S35H", 70},
                                  {"B13/S024V", 70},
                                  {"B2cei3aejnr4cikqtz5-aky6ak7c/S1e2-in3-ciq4aejrwy5cjq6-cn7e", 30},
+                                 {"B2-a32-e/S1c12", 30},
+                                 {"B2e2-i3/S23a3", 30},
+                                 {"B2-a2a2-c/S33a4-e4", 9},
+                                 {"MAPZSQIFKgW5GA0ZsKCBLAu8A", 30},
+                                 {"MAPZSQIFKgW5GA0ZsKCBLAu8A/2", 30, "Generations"},
+                                 {"MAPbIiEUA", 30},
+                                 {"B3/S23:K64*+128,62", 300},
+                                 {"B3/S23:K64,62*-62", 300},
+                                 {"B3/S23:T,60", 300},
                                  {"B3/S23:T61+7,64", 300},
                                  {"B3/S23:K64,62*+1", 300},
                                  {"B3/S23:C63,60", 300},
@@ -57,6 +66,7 @@ TEST_CASE("Soups of several rules end as bgolly's do, cell for cell and in the s
                             " -i ", generations, " -o ", end, " ", start));
 
     const Pattern ours = universe.load(start).advance(generations);
+    // Golly misspells some rules when it saves them, but only the cells are compared.
     const Pattern theirs = universe.load(end);
     CHECK(ours.generation() == theirs.generation());
     CHECK(ours.population() == theirs.population());

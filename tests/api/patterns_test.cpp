@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/api/evaluate.h"
 #include "engine/api/universe.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -128,6 +129,38 @@ TEST_CASE("every pattern file has a claim here, a name, a discoverer and a descr
     const std::string text = "\n" + read_file(file);
     for (const char* tag : {"\n#N ", "\n#O ", "\n#C "}) CHECK(text.find(tag) != std::string::npos);
   }
+}
+
+TEST_CASE("A watcher may load other patterns") {
+  const Universe universe({.threads = 1});
+  const Pattern gun = universe.load(HASHLIFE_SOURCE_DIR "/patterns/gosper-glider-gun.rle");
+  int visits = 0;
+  const auto visit = [&](const Pattern& /*reached*/) {
+    visits += universe.parse("3o!").population() == 3 ? 1 : 0;
+  };
+  CHECK(gun.advance(1'000'000'000, {visit}).population() == 166666713);
+  CHECK(visits > 2);
+}
+
+TEST_CASE("A run whose last checkpoint does not fit in memory fails") {
+  const TempDir folder;
+  std::mt19937_64 random(71);
+  std::string rle = "x = 1500, y = 1500\n";
+  for (int cell = 1; cell <= 1500 * 1500; ++cell)
+    rle += std::string(below(random, 2) == 0 ? "b" : "o") + (cell % 1500 == 0 ? "$" : "");
+  const Request request = {.path = folder.write("soup.rle", rle + "!"),
+                           .checkpoint_path = folder.path("c.mc")};
+  int unwritten = 0;
+  for (std::size_t memory = 1 << 20; !std::filesystem::exists(*request.checkpoint_path);
+       memory += memory / 4) {
+    bool reported = false;
+    const auto failure = failure_of([&] {
+      evaluate(Universe({memory, 1}), request, [&](const Record&) { reported = true; });
+    });
+    REQUIRE((failure == Failure::kMemory || std::filesystem::exists(*request.checkpoint_path)));
+    unwritten += reported && failure ? 1 : 0;
+  }
+  CHECK(unwritten > 0);
 }
 
 }  // namespace

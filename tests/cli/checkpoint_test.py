@@ -102,3 +102,17 @@ class CheckpointTest(ProgramTest):
         self.assertIn("cannot write progress.mc: File too large", result.stderr)
         self.assertGreaterEqual(self.generation_held(), 10)
         self.assertEqual(self.files(), ["progress.mc"])
+
+    def test_an_edited_added_or_missing_answer_is_refused(self):
+        job = ("run", GUN, "-g", "30,60", *CHECKPOINT)
+        self.hashlife(*job)
+        text = (self.folder / "progress.mc").read_text()
+        line = next(line for line in text.splitlines(True) if " 30 41 " in line)
+        for lines in (line.replace(" 41 ", " 42 "), line + line.replace(" 30 ", " 31 "), ""):
+            self.write("progress.mc", text.replace(line, lines))
+            self.assertIn("has been changed", self.hashlife(*job, code=1).stderr)
+
+    def test_a_pattern_saved_from_a_checkpoint_has_only_the_users_comments(self):
+        self.records(GUN, "-g", "30", *CHECKPOINT)
+        saved = self.hashlife("run", "progress.mc", "-g", "+30", "-o", "-").stdout
+        self.assertEqual(saved, self.hashlife("run", GUN, "-g", "60", "-o", "-").stdout)

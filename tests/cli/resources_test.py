@@ -1,13 +1,18 @@
 """Signals, time, memory and threads."""
 
+import functools
 import json
 import os
+import resource
+import shutil
 import signal
+import unittest
 
 from program import (
     ENDLESS_JUMP,
     GLIDER,
     GUN,
+    HASHLIFE,
     PATIENCE,
     ProgramTest,
     json_lines,
@@ -70,6 +75,31 @@ class AllowanceTest(ProgramTest):
     def test_the_thread_count_does_not_change_the_answer(self):
         job = (self.write("soup.rle", soup(256)), "-g", "500")
         self.assertEqual(self.records(*job, "--threads", "8"), self.records(*job, "--threads", "1"))
+
+    def test_the_deepest_patterns_need_no_large_stack(self):
+        small = {"launcher": ("prlimit", f"--stack={512 << 10}")}
+        [record] = self.records(GUN, "-g", "3e1499", "-o", "far.mc", **small)
+        self.assertEqual(record["population"], "5" + "0" * 1496 + "36")
+        self.records(GLIDER, "-g", "1e2999", "-o", "far.rle", **small)
+        self.write("wide.rle", "x = 0, y = 0, rule = /2/3\nA" + "9" * 2999 + ".B!")
+        for name in ("far.mc", "far.rle", "wide.rle"):
+            self.hashlife("batch", name, "-g", "+1", "--output-dir", "o", **small)
+            self.hashlife("run", name, "-o", "copy.mc", **small)
+            self.hashlife("render", name, "-o", "far.png", "--size", "64", **small)
+
+    @unittest.skipIf("HASHLIFE_SANITIZED" in os.environ, "a sanitizer needs threads of its own")
+    def test_it_runs_on_one_thread_where_no_other_can_be_started(self):
+        self.folder.chmod(0o755)
+        names = [self.write(f"{side}.rle", soup(side)) for side in (400, 500)]
+        # Root is exempt from the limit.
+        user = {"user": 54321} if os.geteuid() == 0 else {}
+        program = shutil.copy(HASHLIFE, self.folder)
+        for job in (("run", names[0]), ("batch", *names)):
+            job += ("-g", "500", "--threads", "4")
+            for most in (1, 2, 3):
+                limit = functools.partial(resource.setrlimit, resource.RLIMIT_NPROC, (most, most))
+                result = self.hashlife(*job, executable=program, preexec_fn=limit, **user)
+                self.assertEqual(result.stdout, self.hashlife(*job).stdout)
 
     def test_sizes_may_be_spelt_in_many_ways_and_exceed_the_machine(self):
         for size in ("512M", "512mb", "4G", "1.5GiB", "500000k", "500000000", "99999999T"):

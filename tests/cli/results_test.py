@@ -100,3 +100,25 @@ class ResultsTest(ProgramTest):
     def test_the_name_picks_the_format(self):
         self.hashlife("batch", *JOB, "--results", "r.jsonl", code=1)
         self.assertEqual((self.folder / "r.jsonl").read_text(), self.unbroken("json"))
+
+    def test_a_saved_file_that_has_changed_is_not_passed_off_as_ok(self):
+        job = (*JOB, "--output-dir", "out")
+        self.batch(*job)
+        for text in ("x = 1, y = 1\no!\n", ""):
+            self.write("out/20.rle", text)
+            self.assert_refused("in/20.rle", *job)
+
+    def test_a_line_that_the_user_added_is_never_cut_off(self):
+        for form in ("csv", "json"):
+            self.batch(*JOB, "--format", form)
+            records, journal = self.results.read_text(), self.journal.read_text()
+            for share, note in ((1, "my note\n"), (1, "no end"), (0.5, "my note\n")):
+                self.journal.write_text(journal[: int(len(journal) * share)])
+                self.results.write_text(records + note)
+                self.assert_refused("no record of this batch", *JOB, "--format", form)
+            self.results.unlink()
+
+    def test_another_file_with_the_journals_name_is_left(self):
+        self.journal.write_text("Dear diary\n")
+        self.assertIn("no journal of ours", self.batch(*JOB, code=2).stderr)
+        self.assertEqual(self.journal.read_text(), "Dear diary\n")

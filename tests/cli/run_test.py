@@ -22,6 +22,36 @@ class UsageTest(ProgramTest):
             with self.subTest(arguments):
                 self.assertIn(words, self.hashlife(*arguments, code=2).stderr)
 
+    def test_a_slip_is_named_and_the_nearest_word_suggested(self):
+        for arguments, words in (
+            (["analyse", GUN], "unknown command analyse; did you mean analyze?"),
+            (["help", "rnu"], "unknown command rnu; did you mean run?"),
+            (["run", GUN, "--gen", "100"], "unknown option --gen; did you mean --generations?"),
+            (["run", "--gen=100", GUN], "unknown option --gen; did you mean --generations?"),
+            (["plot", GUN, "--gen", "9"], "unknown option --gen; did you mean --generations?"),
+            (["batch", GUN, "--thraeds", "2"], "did you mean --threads?"),
+            (["run", GUN, "one", "two"], "unexpected argument one (see"),
+        ):
+            self.assertIn(words, self.hashlife(*arguments, code=2).stderr)
+
+    def test_help_is_a_command_too(self):
+        for command in ([], ["run"]):
+            expected = self.hashlife(*command, "--help").stdout
+            self.assertEqual(self.hashlife("help", *command).stdout, expected)
+
+    def test_one_cell_is_singular(self):
+        name = self.write("dot.rle", "x = 1, y = 1, rule = B/S0\no!")
+        self.assertRegex(self.hashlife("analyze", name).stdout, ", 1 cell\n")
+
+    def test_no_control_code_reaches_the_terminal(self):
+        for code in ("\x1b", "\u009b", "\u202e", "\u2067"):
+            rule = f"@RULE R\n# {code}\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n"
+            name = self.write(f"a{code}.rle", f"#C {code}é\nx = 1, y = 1, rule = R\no!\n{rule}")
+            saved = self.hashlife("run", name, "-o", "-", "--format", "csv")
+            listed = self.hashlife("batch", name, name + "-missing", code=1)
+            self.assertNotIn(code, saved.stdout + saved.stderr + listed.stdout + listed.stderr)
+            self.assertIn("é", saved.stdout)
+
     def test_a_bad_option_is_explained_and_gives_no_record(self):
         cases = (
             ("-g", "-5", "2^64+5"),

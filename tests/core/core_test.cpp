@@ -74,8 +74,15 @@ TEST_CASE("Container limits are the tightest along the group's path") {
     write("sys/fs/cgroup/jobs/one/memory.max", "max\n");
     write("sys/fs/cgroup/jobs/one/cpu.max", "250000 100000\n");
   }
+  SECTION("version 2, with a soft limit") {
+    write("proc/self/cgroup", "0::/\n");
+    write("sys/fs/cgroup/memory.max", "2000000\n");
+    write("sys/fs/cgroup/memory.high", "1000000\n");
+    write("sys/fs/cgroup/cpu.max", "300000 100000\n");
+  }
   SECTION("version 1") {
-    write("proc/self/cgroup", "4:memory:/docker/a\n3:cpu,cpuacct:/docker/a\n");
+    write("proc/self/cgroup", std::string("4:memory:/docker/a\n3:") +
+                                  GENERATE("cpu,cpuacct", "cpuacct,cpu") + ":/docker/a\n");
     write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000000\n");
     write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
     write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");

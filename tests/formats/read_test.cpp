@@ -96,7 +96,7 @@ TEST_CASE("A refusal names the line and the cause", "[formats]") {
 
   const std::string header = "x = 3, y = 3\n";
   check_refused(header + "o0b!", "line 2: a run count is 0");
-  check_refused(header + "o3!", "line 2: a run count has no");
+  check_refused(header + "o3#C", "line 2: a run count has no");
   check_refused(header + "o$o$o3", "cut short");
   check_refused(header + "o$o$", "only 2 of the 3 rows");
   check_refused(header + "A\r\n\r\nD!", "line 4: a cell has state 4");
@@ -124,7 +124,7 @@ TEST_CASE("A refusal names the line and the cause", "[formats]") {
   check_refused("!Name: nothing\n", "only comments");
   check_refused("!\n.O.\n..Q\n", "line 3: unexpected \"Q\"");
   check_refused("!\n.O. ..O OOO\n", "line 2: spaces");
-  check_refused("!\n O\n  O\nOOO\n", "line 2: spaces");
+  check_refused("!\n O\n  O\nOOO\n", "line 3: spaces");
   check_refused(" O\nO O\n O\n", "spaces");
   check_refused("!\n3.O\n12", "a count has no");
   check_refused("1 0\n2 1\n", "#Life 1.06");
@@ -216,7 +216,7 @@ TEST_CASE("A replaced rule need not be one that we know", "[formats]") {
   const PatternFile rle =
       parse(world, "x = 1, y = 1, rule = Mine\no!\n@RULE Mine\n@TABLE\n", seeds);
   CHECK(rle.rule.str() == "B2/S");
-  CHECK(rle.comments == nullptr);
+  CHECK(rle.comment_lines().empty());
   CHECK(parse(world, "[M2]\n#R Mine\n*$\n", seeds).rule.str() == "B2/S");
 }
 
@@ -294,6 +294,27 @@ TEST_CASE("Reading stops when it is cancelled or outgrows its budget", "[formats
   CHECK(failure_of([&] { parse(world, repeated("#C\n", 100'000)); }) == Failure::kMemory);
   world.control.cancel();
   CHECK(failure_of([&] { parse(world, "o!"); }) == Failure::kCancelled);
+}
+
+TEST_CASE("Older programs' forms of a glider are that glider") {
+  World world;
+  const std::string text = GENERATE(
+      "x = 3, y = 3, h = 1, rule = B3/S23, v = -1\nbo$2bo$3o!",
+      "x=3,y=3,rule=B3/S23,skip=1\nbo$2bo$3o!", "x = 3, y = -3, rule = Life, fps = 10 bo$2bo$3o7!",
+      "bx$2bx$3x!", "bz$2by$xyz!", "  .O\n  ..O\n  OOO\n", "#A\n1 0\n2 1\n#R\n0 2\n1 2\n2 2\n",
+      "#N glider\n#R\n1,0\n2,1\n0,2\n1,2\n2,2\n", "box!\nx = 3, y = 3\nbo$2bo$3o!");
+  CAPTURE(text);
+  const PatternFile file = parse(world, text);
+  CHECK(file.rule == Rule());
+  CHECK(to_cells(file.cells) == picture(".O. ..O OOO"));
+}
+
+TEST_CASE("What only looks like those forms is refused") {
+  check_refused("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "rule = B3/S23");
+  check_refused("x = 3, y = 3, rules = B36/S23\nbo$2bo$3o!", "rule = B3/S23");
+  check_refused(" O\nOOO\n", "spaces");
+  check_refused("\tOO\n OO\n", "spaces");
+  check_refused("#MCell 4.00\n#GAME Rules table\n#RULE 1,0,1,0,0,0,1\n#L A\n", "not supported");
 }
 
 }  // namespace

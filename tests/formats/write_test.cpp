@@ -171,7 +171,7 @@ TEST_CASE("Comments survive round trips and stay comments", "[formats]") {
   }
 }
 
-TEST_CASE("Golly opens our files in the right place", "[formats]") {
+TEST_CASE("bgolly opens our files in the right place", "[formats]") {
   const std::string name = GENERATE("p.rle", "p.mc", "p.rle.gz", "p.mc.gz");
   World world;
   const TempDir folder;

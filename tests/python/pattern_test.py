@@ -70,12 +70,20 @@ class PatternTest(unittest.TestCase):
             (one.transpose(), first.T),
         ):
             numpy.testing.assert_array_equal(turned.to_numpy(), expected)
+        for degrees in (90, -90, 180, 270, 45):
+            self.assertRaisesRegex(ValueError, "quarter turns", one.rotate, degrees)
         numpy.testing.assert_array_equal(
             one.crop(0, 5, 7, 9).to_numpy((0, 5, 7, 9)), first[1:10, 9:16]
         )
         self.assertEqual(hashlife.from_numpy(first.T, rule="/2/4").digest, one.transpose().digest)
         self.assertFalse(one - one)
         self.assertEqual((one - one).to_numpy().shape, (0, 0))
+
+    def test_a_deep_jump_needs_no_large_stack(self):
+        code = f"import hashlife; print(hashlife.load('{GUN}').advance(3 * 10**1499).population)"
+        for limit in ("unlimited", 1 << 20):
+            command = ["prlimit", f"--stack={limit}", sys.executable, "-c", code]
+            self.assertEqual(int(subprocess.check_output(command)), 5 * 10**1498 + 36)
 
     def test_a_pattern_survives_pickling_saving_and_its_universe(self):
         pattern = (

@@ -108,7 +108,7 @@ TEST_CASE("Different notations of one rule give one table") {
   // Each copies its first cell: the northern one, and the north-western.
   for (unsigned block = 0; block < 512; ++block) {
     CHECK(lives_of("MAPAAD//w")[block] == ((block >> 7 & 1) != 0));
-    CHECK(lives_of("MAPAAAAAAAAAAD//////////w")[block] == (block >= 256));
+    CHECK(lives_of("MAPAAAAAAAAAAD//////////w")[block] == (block / 2 % 2 == 1));
   }
 }
 

@@ -80,7 +80,7 @@ TEST_CASE("A rule file is found in the pattern, beside it or in a folder, and is
   const std::string pattern = folder.write("p.rle", kLoneCell);
   const auto check = [&](const PatternFile& file) {
     CHECK(next_under(file.rule, {1, 1, 1, 2, 0, 1, 1, 1, 1}) == 2);
-    CHECK(file.comments == nullptr);
+    CHECK(file.comment_lines().empty());
     for (const char* name : {"saved.rle", "saved.mc"}) {
       const TempDir elsewhere;
       write_pattern(file, 1, elsewhere.path(name));

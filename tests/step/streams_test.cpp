@@ -43,11 +43,11 @@ struct Outcome {
 };
 
 Outcome after_jump(World& world, const Cells& cells, int generations, AxisSet axes,
-                   std::size_t threads = 1) {
+                   std::size_t threads = 1, const Rule& rule = Rule()) {
   Crew crew(threads);
   Jumper jumper(world.store, crew);
   jumper.set_streams(axes);
-  const Tree tree = jumper.jump(to_tree(world.store, cells), Kernel(Rule()), generations);
+  const Tree tree = jumper.jump(to_tree(world.store, cells), Kernel(rule), generations);
   return {summary(tree), jumper.work()};
 }
 
@@ -106,6 +106,94 @@ TEST_CASE("The driver turns layers on while streams pass, and off afterwards") {
   CHECK(streams.note_jump({.squares = 100000, .layered = 9000, .parted = 3}, 8192));
   CHECK(streams.axes().none());
   CHECK_FALSE(streams.note_jump({.squares = 100000, .passing = {0, 90000, 0, 0}}, 1024));
+}
+
+// A rule with a blinking background that has Life's gliders, and otherwise differs from Life and
+// between its two phases.
+Rule blinking_rule_with_gliders() {
+  const auto life = BlockRule::totalistic(0b1000, 0b1100).lives;
+  BlockRule rule;
+  for (unsigned block = 0; block <= BlockRule::kFull; ++block) {
+    const bool few = std::popcount(block) <= 4;
+    rule.lives[block] = few ? !life[block] : life[block ^ BlockRule::kFull] && block % 7 != 0;
+  }
+  for (int way = 0; way < 8; ++way) {
+    Cells glider;
+    for (const auto& [x, y] : ship_for(0))
+      glider.emplace(way % 2 == 0 ? x : -x, way % 4 < 2 ? y : -y);
+    glider = naive_advance(glider, Rule(), way / 4 * 2);
+    for (const Cells& phase : {glider, naive_step(glider, Rule())}) {
+      for (int centre = 0; centre < 121; ++centre) {
+        unsigned block = 0;
+        for (int i = 0; i < 9; ++i)
+          block = 2 * block + phase.count({centre % 11 - 6 + i % 3, centre / 11 - 6 + i / 3});
+        rule.lives[block] = !life[block];
+        rule.lives[block ^ BlockRule::kFull] = life[block];
+      }
+    }
+  }
+  return Rule({.name = "blinking gliders", .transition = rule});
+}
+
+TEST_CASE("Streams part under other two-state rules, and end as they do without layers") {
+  std::mt19937_64 random(24);
+  for (const Rule& rule : {rule_of("B36/S23"), rule_of("B38/S238"), rule_of("B2n3/S23-q"),
+                           blinking_rule_with_gliders()}) {
+    std::uint64_t parted = 0;
+    for (const int aside : {-11, 0, 3, 6, 8, 20}) {
+      CAPTURE(rule.str(), aside);
+      World world;
+      const Cells cells = two_streams(random, below(random, 2), aside, 2);
+      const int generations = 3200 + below(random, 99);
+      const Outcome layered = after_jump(world, cells, generations, kEveryAxis, 1, rule);
+      CHECK(layered.summary == after_jump(world, cells, generations, {}, 1, rule).summary);
+      parted += layered.work.parted;
+    }
+    CHECK(parted > 0);
+  }
+}
+
+TEST_CASE("A result in layers is never taken for a plain one") {
+  // The whole of the second jump's square lies within the first's, where its result is a pair.
+  const int level = GENERATE(10, 11, 12, 13, 14);
+  World world;
+  Crew crew(1);
+  Jumper jumper(world.store, crew);
+  jumper.set_streams(kEveryAxis);
+  const Kernel life{Rule()};
+  const Cells glider = ship_for(0);
+  const Tree small = to_tree(world.store, glider);
+
+  const BigInt corner = 16 - BigInt::power_of_two(level);
+  // Each tree jumps twice, to lean both ways.
+  for (const Tree& tree : {reframed(small, corner, corner, 18), small}) {
+    for (int lean = 0; lean < 2; ++lean)
+      REQUIRE(to_cells(jumper.jump(tree, life, 1024), 256, 256) == glider);
+  }
+}
+
+TEST_CASE("Lanes that were proved from an odd generation are not taken for an even one's") {
+  std::mt19937_64 random(25);
+  const Kernel even(blinking_rule_with_gliders());
+  const Kernel odd = even.after(1);
+  World world;
+  Crew crew(1);
+  Memo memo(world.store);
+  Worker worker(memo, crew, 0);
+  worker.most_squares = Jumper::kUnlimited;
+  int differences = 0;
+  for (int round = 0; round < 400; ++round) {
+    const Tree tree = to_tree(world.store, moved(soup(random, 4, 4, 60), below(random, 3), 14));
+    const auto only_ships = [&](const Kernel& kernel) {
+      return Lanes(worker, kernel, 0).of(world.store.quad(tree.root()), 5).has_value();
+    };
+    memo.clear();
+    const bool from_even = only_ships(even);
+    memo.clear();
+    differences += only_ships(odd) != from_even ? 1 : 0;
+    REQUIRE(only_ships(even) == from_even);
+  }
+  CHECK(differences > 0);
 }
 
 }  // namespace

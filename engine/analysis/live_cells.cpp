@@ -1,0 +1,97 @@
+#include "engine/analysis/live_cells.h"
+
+#include "engine/analysis/classify.h"
+#include "engine/rules/super_rule.h"
+#include "engine/tree/packing.h"
+
+namespace hashlife {
+namespace {
+
+using Kind = Analysis::Kind;
+
+// Gives live cells and walls these states, and empties the rest.
+Tree reduced(const Tree& cells, int live, int wall, int leaf_level) {
+  StateMap map{};
+  for (std::size_t state = 1; state < map.size(); state += 2) map[state] = live;
+  map[SuperRule::kWall] = wall;
+  return with_states_mapped(cells, map, leaf_level);
+}
+
+// Among walls, a pattern runs under Super in a state that leaves no trail.
+Rule rule_with_walls(const Rule& rule, Budget& budget) {
+  const auto& plain = rule.definition().live_cells;
+  return Rule(
+      {.name = plain->name + " (among walls)",
+       .family = Rule::Family::kHistory,
+       .states = SuperRule::kStates,
+       .transition = std::make_shared<SuperRule>(budget, std::get<BlockRule>(plain->transition)),
+       .live_cells = plain},
+      rule.grid());
+}
+
+Analysis classify_among_walls(Lab& lab, Lab& plain, const Tree& tree, const BigInt& generation,
+                              const std::optional<BigInt>& limit) {
+  Lab walled = lab.under(rule_with_walls(lab.rule(), tree.store().budget()));
+  const auto with_walls = [](const Tree& cells) {
+    return reduced(cells, SuperRule::kFirstWithoutTrail, SuperRule::kWall, kLowestLeafLevel);
+  };
+  Tree start = with_walls(tree);
+  // A label beside a wall stops a birth, but only in the first generation, since it is then gone.
+  const Tree second = with_walls(lab.run(tree, 1));
+  const bool late = !same_cells(walled.run(start, 1), second);
+  if (late) start = second;
+  const BigInt first = generation + (late ? 1 : 0);
+
+  Analysis found = classify(walled, start, first, limit);
+  const Tree live = live_cells(start);
+  // Walls keep the whole from moving, but a spaceship that never meets them is still one.
+  if (!late && found.settles_at == first &&
+      displacement(live, live_cells(walled.run(start, *found.period)))) {
+    return classify(plain, live, first, limit);
+  }
+  if (found.population) *found.population -= lab.population(start) - lab.population(live);
+  if (late && found.kind <= Kind::kOscillator) {
+    found = {.kind = Kind::kSettles,
+             .period = found.period,
+             .settles_at = first,
+             .population = found.population,
+             .census = found.census};
+  }
+  if (found.population == 0)
+    return {.kind = Kind::kDies, .settles_at = found.settles_at, .population = 0};
+  return found;
+}
+
+}  // namespace
+
+std::optional<Rule> rule_of_live_cells(const Rule& rule) {
+  const auto& plain = rule.definition().live_cells;
+  return plain ? std::optional(Rule(*plain, rule.grid())) : std::nullopt;
+}
+
+Tree live_cells(const Tree& cells) { return reduced(cells, 1, 0, kLeafLevel); }
+
+bool same_without_walls(Lab& lab, Lab& plain, Tree cells, std::int64_t generations) {
+  constexpr std::int64_t kLongestCompared = 4096;
+  if (generations > kLongestCompared) return false;
+  // Each lab runs all its generations in one go, since a change of rule empties the memo.
+  std::vector<Tree> phases = {live_cells(cells)};
+  while (std::ssize(phases) <= generations) phases.push_back(live_cells(cells = lab.run(cells, 1)));
+  for (std::size_t i = 1; i < phases.size(); ++i) {
+    if (!same_cells(plain.run(phases[i - 1], 1), phases[i])) return false;
+  }
+  return true;
+}
+
+Analysis classify_live_cells(Lab& lab, const Tree& tree, const BigInt& generation,
+                             const std::optional<BigInt>& limit) {
+  Lab plain = lab.under(*rule_of_live_cells(lab.rule()));
+  const Tree live = live_cells(tree);
+  Analysis found = live.empty() || reduced(tree, 0, 1, kLeafLevel).empty()
+                       ? classify(plain, live, generation, limit)
+                       : classify_among_walls(lab, plain, tree, generation, limit);
+  found.rule = lab.rule().str();
+  return found;
+}
+
+}  // namespace hashlife

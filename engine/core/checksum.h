@@ -1,0 +1,23 @@
+#pragma once
+
+#include <absl/strings/str_cat.h>
+#include <zlib.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hashlife {
+
+// The CRC-32 of a text, or of one that goes on from another whose checksum was `before`.
+inline std::uint32_t checksum_of(std::string_view text, std::uint32_t before = 0) {
+  // A null pointer would make zlib start over.
+  return text.empty() ? before
+                      : crc32_z(before, reinterpret_cast<const Bytef*>(text.data()), text.size());
+}
+
+inline std::string checksum_text(std::uint32_t checksum) {
+  return absl::StrCat(absl::Hex(checksum, absl::kZeroPad8));
+}
+
+}  // namespace hashlife
