@@ -22,7 +22,7 @@ void save(const PatternFile& pattern, const std::string& path) {
   write_pattern(pattern, Census(pattern.cells.store()).population(pattern.cells), path);
 }
 
-PatternFile glider(World& world) {
+PatternFile glider_file(World& world) {
   return {to_tree(world.store, picture(".O ..O OOO "), -1, 5), Rule(), 0, nullptr};
 }
 
@@ -136,11 +136,11 @@ TEST_CASE("Files are written in the usual form", "[formats]") {
     save(pattern, folder.path(name));
     return read_file(folder.path(name));
   };
-  CHECK(text_of(glider(world), "p.rle") == kGliderRle);
+  CHECK(text_of(glider_file(world), "p.rle") == kGliderRle);
   CHECK(text_of({to_tree(world.store, {{0, 1}}), Rule(), 7, {}}, "p.mc") ==
         "[M2] (hashlife)\n#R B3/S23\n#G 7\n*$\n4 1 0 0 0\n5 0 0 0 2\n");
-  CHECK(text_of(glider(world), "p.cells") == "!\n.O\n..O\nOOO\n");
-  CHECK(text_of(glider(world), "p.lif") == "#Life 1.06\n0 5\n1 6\n-1 7\n0 7\n1 7\n");
+  CHECK(text_of(glider_file(world), "p.cells") == "!\n.O\n..O\nOOO\n");
+  CHECK(text_of(glider_file(world), "p.lif") == "#Life 1.06\n0 5\n1 6\n-1 7\n0 7\n1 7\n");
   CHECK(
       text_of(parse(world, "x=0,y=0,rule=/2/99\nA2.3qB2$X!"), "p.rle").ends_with("\nA2.3qB2$X!\n"));
   const PatternFile empty{Tree(world.store), Rule(), 0, {}};
@@ -239,7 +239,7 @@ TEST_CASE("Bad targets are reported and left alone", "[formats]") {
 TEST_CASE("Saving replaces a file whole, through links, and keeps its mode", "[formats]") {
   World world;
   const TempDir folder;
-  const PatternFile pattern = glider(world);
+  const PatternFile pattern = glider_file(world);
   const std::string target = folder.write("target", "old");
   const fs::perms mode = fs::perms::owner_all | fs::perms::group_write;
   fs::permissions(target, mode);
@@ -266,7 +266,7 @@ TEST_CASE("Pipes are written directly, and a broken one is an error", "[formats]
   const std::string pipe = folder.path("pipe");
   REQUIRE(mkfifo(pipe.c_str(), S_IRWXU) == 0);
   const int reader = open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
-  save(glider(world), pipe);
+  save(glider_file(world), pipe);
   std::string text(kGliderRle.size(), '\0');
   CHECK(read(reader, text.data(), text.size()) == std::ssize(text));
   CHECK(text == kGliderRle);

@@ -8,38 +8,12 @@
 #include "engine/tree/edit.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/specimens.h"
 
 namespace hashlife::testing {
 namespace {
 
 constexpr std::size_t kMegabyte = std::size_t{1} << 20;
-
-Cells glider() { return picture(".O. ..O OOO"); }
-
-// Gliders that fly together, one somewhere in each square of a grid.
-Cells fleet(std::mt19937_64& random, int spacing) {
-  Cells cells;
-  for (int ship = 0; ship < 400; ++ship) {
-    cells.merge(moved(glider(), ship % 20 * spacing + below(random, spacing - 7),
-                      ship / 20 * spacing + below(random, spacing - 7)));
-  }
-  return cells;
-}
-
-Rule random_rule(std::mt19937_64& random) {
-  if (below(random, 3) == 0) return {};
-  const unsigned birth = 2 * below(random, 256);
-  BlockRule block = BlockRule::totalistic(birth, below(random, 512));
-  if (below(random, 2) == 0) {
-    block.neighbours = std::array{BlockRule::kMoore, BlockRule::kHexagonal,
-                                  BlockRule::kVonNeumann}[below(random, 3)];
-    for (unsigned cells = 1; cells < block.lives.size(); ++cells) {
-      const unsigned seen = cells & (block.neighbours | BlockRule::kCentre);
-      block.lives[cells] = seen == cells ? below(random, 3) == 0 : block.lives[seen];
-    }
-  }
-  return Rule({.name = block.lives.to_string(), .transition = block});
-}
 
 Tree seeded_soup(World& world, int side) {
   std::mt19937_64 random(7);
@@ -238,13 +212,7 @@ TEST_CASE("An oscillator's period is skipped too, and under B0 only in pairs of 
 }
 
 TEST_CASE("A large spaceship's tips give its period away, but only the cells confirm it") {
-  // Schick engines, of period 12, which are the outermost things to the west and the east.
-  const Cells engine = picture(
-      ".O..O............... O................... O...O............... OOOO.........OO..... "
-      "......OOO.....OO.... ......OO.OO......OOO ......OOO.....OO.... OOOO.........OO..... "
-      "O...O............... O................... .O..O...............");
-  Cells cells;
-  for (int ship = 0; ship < 200; ++ship) cells.merge(moved(engine, 150 * ship, 40 * ship));
+  Cells cells = schick_engines();
   const bool stray = GENERATE(false, true);
   if (stray) cells.merge(moved(picture("OO OO"), 20000, 100));
   World world;

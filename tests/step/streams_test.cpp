@@ -3,39 +3,12 @@
 #include "engine/step/driver.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/specimens.h"
 
 namespace hashlife::testing {
 namespace {
 
 constexpr AxisSet kEveryAxis = 0xf;
-
-// A ship that goes forwards along an axis.
-Cells ship_for(std::size_t axis) {
-  Cells cells;
-  for (const auto& [x, y] : picture(axis < 2 ? ".O. ..O OOO" : "O..O. ....O O...O .OOOO")) {
-    cells.emplace(axis == 3 ? y : x, axis == 3 ? x : (axis == 1 ? -y : y));
-  }
-  return cells;
-}
-
-// Ships at uneven gaps and phases that make for the origin, `aside` cells off the axis.
-Cells stream(std::mt19937_64& random, std::size_t axis, int way, int aside, int ships) {
-  const Axis& along = kAxes[axis];
-  Cells cells;
-  for (int behind = 700; ships > 0; --ships, behind += 14 + below(random, 40)) {
-    const int dx = axis == 2 ? 0 : aside;
-    for (const auto& [x, y] : naive_advance(ship_for(axis), Rule(), below(random, 4))) {
-      cells.emplace(way * (x - behind * along.dx) + dx, way * (y - behind * along.dy) + aside - dx);
-    }
-  }
-  return cells;
-}
-
-Cells two_streams(std::mt19937_64& random, std::size_t axis, int aside, int ships) {
-  Cells cells = stream(random, axis, 1, 0, ships);
-  cells.merge(stream(random, axis, -1, aside, ships));
-  return cells;
-}
 
 struct Outcome {
   std::string summary;
