@@ -5,13 +5,12 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /main.cpp$)
+file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp process/*.cpp terminal/*.cpp)
 add_library(hashlife_cli STATIC ${sources})
 target_compile_definitions(hashlife_cli PRIVATE HASHLIFE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hashlife_cli
   PUBLIC hashlife::engine
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json )
 
 add_executable(hashlife main.cpp)
 target_link_libraries(hashlife PRIVATE hashlife_cli hashlife::engine)
@@ -24,7 +23,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 set_target_properties(hashlife PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Optimising CLI11 takes longer than compiling the rest of this folder, to save microseconds.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(commands/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 install(TARGETS hashlife)
 

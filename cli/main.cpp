@@ -1,9 +1,9 @@
 #include <variant>
 
-#include "cli/arguments.h"
-#include "cli/exit_code.h"
-#include "cli/output.h"
-#include "cli/signals.h"
+#include "cli/commands/arguments.h"
+#include "cli/process/signals.h"
+#include "cli/terminal/exit_code.h"
+#include "cli/terminal/output.h"
 
 namespace hashlife::cli {
 

@@ -8,14 +8,12 @@ write_basic_package_version_file(hashlife-config-version.cmake COMPATIBILITY Sam
 install(FILES cmake/hashlife-config.cmake ${PROJECT_BINARY_DIR}/hashlife-config-version.cmake
   DESTINATION ${package_folder})
 
-# Those that hashlife.h reaches, none of which shows the store.
+# The public headers, none of which shows the store.
 install(FILES engine/include/hashlife.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hashlife)
-foreach(header
-    analysis/analysis api/batch api/evaluate api/file_list api/generations api/pictures api/universe
-    core/bigint core/control core/error core/rect core/rule_options core/set_operation core/turn
-    picture/image picture/viewport)
+file(STRINGS cmake/public-headers.txt headers)
+foreach(header IN LISTS headers)
   cmake_path(GET header PARENT_PATH folder)
-  install(FILES engine/${header}.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hashlife/engine/${folder})
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hashlife/${folder})
 endforeach()
 
 install(DIRECTORY patterns DESTINATION ${CMAKE_INSTALL_DATADIR}/hashlife)

@@ -8,7 +8,7 @@ find_package(ZLIB REQUIRED)
 # Only Highway's headers: loading its library would take as long as a whole small job.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /engine/python/[^/]*$)
 add_library(hashlife_engine STATIC ${sources})
 add_library(hashlife::engine ALIAS hashlife_engine)
@@ -21,7 +21,7 @@ foreach(source IN LISTS sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 # Highway has this file include itself.
-set_source_files_properties(rules/vector_target.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(kernels/vector_target.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ sees impossible overlaps and overflows inside Boost.
   set_source_files_properties(core/bigint.cpp PROPERTIES

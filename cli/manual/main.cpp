@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cli/arguments.h"
+#include "cli/commands/arguments.h"
 
 namespace hashlife::cli {
 namespace {

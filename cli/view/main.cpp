@@ -1,8 +1,8 @@
 // The program that `hashlife view` becomes. It takes the same arguments.
 #include <variant>
 
-#include "cli/arguments.h"
-#include "cli/exit_code.h"
+#include "cli/commands/arguments.h"
+#include "cli/terminal/exit_code.h"
 #include "cli/view/viewer.h"
 
 int main(int argc, char** argv) {

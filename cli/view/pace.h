@@ -5,7 +5,7 @@
 #include <chrono>
 #include <string>
 
-#include "cli/run_status.h"
+#include "cli/terminal/run_status.h"
 
 namespace hashlife::cli {
 

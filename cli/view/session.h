@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "cli/pictures.h"
+#include "cli/commands/pictures.h"
 #include "cli/view/pace.h"
 
 namespace hashlife::cli {

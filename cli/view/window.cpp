@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/pictures.h"
+#include "cli/commands/pictures.h"
 #include "engine/core/printable.h"
 
 namespace hashlife::cli {

@@ -23,12 +23,12 @@ void absorb(CellList& cells, CellList& more) {
 
 bool Ash::take_apart(const Tree& tree, std::int64_t scale, bool stays) {
   calm_ = 0;
-  const BigInt population = lab_->population(tree);
+  const BigInt population = simulator_->population(tree);
   if (population > std::min(kMostCells, most_listed_cells(store_->budget())) ||
       !in_listing_range(tree.square())) {
     return false;
   }
-  lab_->charge(kListedCellCost * population.approximately());
+  simulator_->charge(kListedCellCost * population.approximately());
   scale_ = scale;
   Vector<Cluster> clusters(store_->budget());
   for (CellList& cells : first_clusters(tree, stays)) {
@@ -60,7 +60,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
   constexpr std::int64_t kLongestTrail = 1024;
   constexpr std::int64_t kMostTrailCells = std::int64_t{1} << 22;
   const auto clusters_in = [&](const Tree& cells) {
-    return clusters_of(cells_of(cells), 2 * lab_->range(), store_->control());
+    return clusters_of(cells_of(cells), 2 * simulator_->range(), store_->control());
   };
   const Rect box = bounding_box(tree).value_or(Rect());
   const std::int64_t room = most_listed_cells(store_->budget());
@@ -68,7 +68,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
   Tree trail = tree;
   Tree later = tree;
   for (std::int64_t tick = 0; tick < std::min(scale_, kLongestTrail); ++tick) {
-    later = lab_->advance(later, 1);
+    later = simulator_->advance(later, 1);
     trail = united(later, trail);
   }
   const CellList now = cells_of(tree);
@@ -83,7 +83,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
 
 // Cells that do not repeat alone may be part of something larger, so they take in their neighbours.
 bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
-  std::int64_t margin = 2 * lab_->range();
+  std::int64_t margin = 2 * simulator_->range();
   for (;;) {
     std::ranges::sort(cluster.cells);
     cluster.shape = shape_of(cluster.cells);
@@ -91,7 +91,7 @@ bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
     const Rect box = box_of(cluster.cells);
     for (const std::size_t size = cluster.cells.size(); cluster.cells.size() == size; margin *= 3) {
       if (margin > scale_) return false;
-      lab_->charge(static_cast<double>(all.size()) / 4);
+      simulator_->charge(static_cast<double>(all.size()) / 4);
       const Rect around = box.widened(margin);
       for (Cluster& other : all) {
         if (&other != &cluster && overlap(around, other.space)) absorb(cluster.cells, other.cells);
@@ -108,7 +108,7 @@ const Ash::Shape* Ash::shape_of(const CellList& cells) {
   for (ListedCell& cell : key)
     cell = {cell.y - cells.front().y, cell.x - cells.front().x, cell.state};
   if (const auto known = shapes_.find(key); known != shapes_.end()) return &known->second;
-  const Tree tree = tree_of(*store_, key, lab_->rule().leaf_level());
+  const Tree tree = tree_of(*store_, key, simulator_->rule().leaf_level());
   const auto motion = motion_alone(tree);
   if (!motion) return nullptr;
   bytes_.add(kEntryBytes);
@@ -119,14 +119,15 @@ const Ash::Shape* Ash::shape_of(const CellList& cells) {
 std::optional<Motion> Ash::motion_alone(const Tree& tree) {
   constexpr std::int64_t kLooks = 1024;
   const Rect box = *bounding_box(tree);
-  const BigInt widest = (box.width + box.height + 16 * lab_->range()) * 2;
-  for (PeriodSearch search = lab_->search_from(tree); search.furthest().generation <= scale_;) {
-    if (const auto multiple = lab_->step(search)) {
-      const auto least = lab_->least_period(tree, *multiple);
+  const BigInt widest = (box.width + box.height + 16 * simulator_->range()) * 2;
+  for (PeriodSearch search = simulator_->search_from(tree);
+       search.furthest().generation <= scale_;) {
+    if (const auto multiple = simulator_->step(search)) {
+      const auto least = simulator_->least_period(tree, *multiple);
       if (!least) break;
       return motion_of(
-          tree, least->period, lab_->range(), kLooks,
-          [&](const Tree& from, std::int64_t ticks) { return lab_->advance(from, ticks); });
+          tree, least->period, simulator_->range(), kLooks,
+          [&](const Tree& from, std::int64_t ticks) { return simulator_->advance(from, ticks); });
     }
     const auto now = bounding_box(search.furthest().tree);
     if (!now || now->width + now->height > widest) break;
@@ -143,22 +144,22 @@ Ash::Contact Ash::join_neighbours(std::span<Cluster> clusters) {
   const auto size = all.width >= all.height ? &Rect::width : &Rect::height;
   std::ranges::sort(clusters, {}, [&](const Cluster& cluster) { return cluster.space.*start; });
   Contact contact = Contact::kNone;
-  Heartbeat heartbeat(store_->control());
+  StopCheck stop_check(store_->control());
   for (auto one = clusters.begin(); one != clusters.end(); ++one) {
     if (one->cells.empty()) continue;
-    const Rect around = one->space.widened(2 * lab_->range());
+    const Rect around = one->space.widened(2 * simulator_->range());
     const BigInt end = around.*start + around.*size;
     const Motion& motion = one->shape->motion;
     auto other = one + 1;
     for (; other != clusters.end() && other->space.*start < end; ++other) {
-      heartbeat.beat();
+      stop_check.poll();
       if (other->cells.empty() || !overlap(around, other->space)) continue;
       if (!motion.same_velocity(other->shape->motion)) return Contact::kCollision;
       absorb(one->cells, other->cells);
       one->shape = nullptr;
       contact = Contact::kJoined;
     }
-    lab_->charge(kComparisonCost * static_cast<double>(other - one));
+    simulator_->charge(kComparisonCost * static_cast<double>(other - one));
   }
   return contact;
 }
@@ -178,7 +179,7 @@ std::optional<BigInt> Ash::time_to_contact(std::span<const Cluster> clusters) co
   std::optional<BigInt> least;
   for (std::size_t i = 0; i < fleets.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      if (const auto time = time_apart(fleets[i], fleets[j], lab_->range()))
+      if (const auto time = time_apart(fleets[i], fleets[j], simulator_->range()))
         least = std::min(least.value_or(*time), *time);
     }
   }
@@ -208,7 +209,7 @@ Tree Ash::before(const BigInt& ticks) {
     if (phase == phases.end()) {
       const auto& [period, move, envelope] = shape->motion;
       const BigInt periods = (ticks + period - 1) / period;
-      const Tree cells = lab_->advance(shape->cells, periods * period - ticks);
+      const Tree cells = simulator_->advance(shape->cells, periods * period - ticks);
       phase = phases.emplace(shape, cells_of(cells.moved(-move.dx * periods, -move.dy * periods)))
                   .first;
     }
@@ -220,7 +221,7 @@ Tree Ash::before(const BigInt& ticks) {
   const auto repeats = std::ranges::unique(
       all, {}, [](const ListedCell& cell) { return std::pair(cell.y, cell.x); });
   all.erase(repeats.begin(), repeats.end());
-  return tree_of(*store_, all, lab_->rule().leaf_level());
+  return tree_of(*store_, all, simulator_->rule().leaf_level());
 }
 
 }  // namespace hashlife

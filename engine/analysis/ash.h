@@ -5,7 +5,7 @@
 #include <span>
 
 #include "engine/analysis/cell_list.h"
-#include "engine/analysis/lab.h"
+#include "engine/analysis/simulator.h"
 
 namespace hashlife {
 
@@ -23,8 +23,8 @@ class Ash {
     std::int64_t y;
   };
 
-  Ash(Lab& lab, Store& store)
-      : lab_(&lab), store_(&store), groups_(store.budget()), bytes_(store.budget()) {}
+  Ash(Simulator& simulator, Store& store)
+      : simulator_(&simulator), store_(&store), groups_(store.budget()), bytes_(store.budget()) {}
 
   // False unless that can be done with groups whose periods and gaps are within `scale`. `stays`
   // tells that the pattern has not been spreading.
@@ -56,7 +56,7 @@ class Ash {
   Contact join_neighbours(std::span<Cluster> clusters);
   [[nodiscard]] std::optional<BigInt> time_to_contact(std::span<const Cluster> clusters) const;
 
-  Lab* lab_;
+  Simulator* simulator_;
   Store* store_;
   std::int64_t scale_ = 0;
   BigInt calm_;

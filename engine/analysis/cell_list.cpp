@@ -51,9 +51,9 @@ Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& co
   };
   // For each row in reach, the first cell that may be. They only move forwards.
   std::vector<std::size_t> starts(reach + 1);
-  Heartbeat heartbeat(control);
+  StopCheck stop_check(control);
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    heartbeat.beat();
+    stop_check.poll();
     for (int up = 0; up <= reach; ++up) {
       const ListedCell from = {cells[i].y - up, cells[i].x - reach, 0};
       while (cells[starts[up]] < from) ++starts[up];

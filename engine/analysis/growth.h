@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/analysis/analysis.h"
-#include "engine/analysis/lab.h"
+#include "engine/analysis/simulator.h"
 
 // Regular growth. A rule is guessed from a few periods, and counts only once it has predicted a
 // series of ever later generations exactly. Times are in ticks from `tree`.
@@ -19,10 +19,10 @@ struct GrowthTest {
 };
 
 // Cells in `window` that repeat and give off only spaceships.
-std::optional<Analysis> as_gun(Lab& lab, GrowthTest& test, const Rect& window);
+std::optional<Analysis> as_gun(Simulator& simulator, GrowthTest& test, const Rect& window);
 
 // A population that is linear or quadratic from period to period, in a box that grows evenly,
 // of cells that all move evenly.
-std::optional<Analysis> as_growth(Lab& lab, GrowthTest& test);
+std::optional<Analysis> as_growth(Simulator& simulator, GrowthTest& test);
 
 }  // namespace hashlife

@@ -29,15 +29,15 @@ Rule rule_with_walls(const Rule& rule, Budget& budget) {
       rule.grid());
 }
 
-Analysis classify_among_walls(Lab& lab, Lab& plain, const Tree& tree, const BigInt& generation,
-                              const std::optional<BigInt>& limit) {
-  Lab walled = lab.under(rule_with_walls(lab.rule(), tree.store().budget()));
+Analysis classify_among_walls(Simulator& simulator, Simulator& plain, const Tree& tree,
+                              const BigInt& generation, const std::optional<BigInt>& limit) {
+  Simulator walled = simulator.under(rule_with_walls(simulator.rule(), tree.store().budget()));
   const auto with_walls = [](const Tree& cells) {
     return reduced(cells, SuperRule::kFirstWithoutTrail, SuperRule::kWall, kLowestLeafLevel);
   };
   Tree start = with_walls(tree);
   // A label beside a wall stops a birth, but only in the first generation, since it is then gone.
-  const Tree second = with_walls(lab.run(tree, 1));
+  const Tree second = with_walls(simulator.run(tree, 1));
   const bool late = !same_cells(walled.run(start, 1), second);
   if (late) start = second;
   const BigInt first = generation + (late ? 1 : 0);
@@ -49,7 +49,8 @@ Analysis classify_among_walls(Lab& lab, Lab& plain, const Tree& tree, const BigI
       displacement(live, live_cells(walled.run(start, *found.period)))) {
     return classify(plain, live, first, limit);
   }
-  if (found.population) *found.population -= lab.population(start) - lab.population(live);
+  if (found.population)
+    *found.population -= simulator.population(start) - simulator.population(live);
   if (late && found.kind <= Kind::kOscillator) {
     found = {.kind = Kind::kSettles,
              .period = found.period,
@@ -71,26 +72,28 @@ std::optional<Rule> rule_of_live_cells(const Rule& rule) {
 
 Tree live_cells(const Tree& cells) { return reduced(cells, 1, 0, kLeafLevel); }
 
-bool same_without_walls(Lab& lab, Lab& plain, Tree cells, std::int64_t generations) {
+bool same_without_walls(Simulator& simulator, Simulator& plain, Tree cells,
+                        std::int64_t generations) {
   constexpr std::int64_t kLongestCompared = 4096;
   if (generations > kLongestCompared) return false;
-  // Each lab runs all its generations in one go, since a change of rule empties the memo.
+  // Each simulator runs all its generations in one go, since a change of rule empties the memo.
   std::vector<Tree> phases = {live_cells(cells)};
-  while (std::ssize(phases) <= generations) phases.push_back(live_cells(cells = lab.run(cells, 1)));
+  while (std::ssize(phases) <= generations)
+    phases.push_back(live_cells(cells = simulator.run(cells, 1)));
   for (std::size_t i = 1; i < phases.size(); ++i) {
     if (!same_cells(plain.run(phases[i - 1], 1), phases[i])) return false;
   }
   return true;
 }
 
-Analysis classify_live_cells(Lab& lab, const Tree& tree, const BigInt& generation,
+Analysis classify_live_cells(Simulator& simulator, const Tree& tree, const BigInt& generation,
                              const std::optional<BigInt>& limit) {
-  Lab plain = lab.under(*rule_of_live_cells(lab.rule()));
+  Simulator plain = simulator.under(*rule_of_live_cells(simulator.rule()));
   const Tree live = live_cells(tree);
   Analysis found = live.empty() || reduced(tree, 0, 1, kLeafLevel).empty()
                        ? classify(plain, live, generation, limit)
-                       : classify_among_walls(lab, plain, tree, generation, limit);
-  found.rule = lab.rule().str();
+                       : classify_among_walls(simulator, plain, tree, generation, limit);
+  found.rule = simulator.rule().str();
   return found;
 }
 

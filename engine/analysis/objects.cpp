@@ -6,8 +6,8 @@
 #include <array>
 #include <bit>
 #include <map>
-
 #include <ranges>
+
 #include "engine/analysis/cell_list.h"
 #include "engine/analysis/live_cells.h"
 #include "engine/analysis/splitting.h"
@@ -55,45 +55,48 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 31> kCommonN
 }};
 
 // Such as s4, p2 or q4.
-std::string class_of(Lab& lab, const Tree& cells, const Motion& motion) {
-  const std::int64_t period = motion.period * lab.tick();
+std::string class_of(Simulator& simulator, const Tree& cells, const Motion& motion) {
+  const std::int64_t period = motion.period * simulator.tick();
   if (motion.move != Displacement()) return absl::StrCat("q", period);
-  return period == 1 ? absl::StrCat("s", lab.population(cells).str()) : absl::StrCat("p", period);
+  return period == 1 ? absl::StrCat("s", simulator.population(cells).str())
+                     : absl::StrCat("p", period);
 }
 
 // Counts the objects within a shape that occurs `count` times.
-void count_objects(Lab& lab, const Tree& cells, const Motion& whole, std::int64_t count,
+void count_objects(Simulator& simulator, const Tree& cells, const Motion& whole, std::int64_t count,
                    std::map<std::string, std::int64_t>& counts) {
-  for (const Tree& object : objects_in(lab, cells, whole)) {
-    const Motion motion = *lab.least_period(object, whole.period);
-    counts[canonical_apgcode(lab, object, motion)
-               .value_or("ov_" + class_of(lab, object, motion))] += count;
+  for (const Tree& object : objects_in(simulator, cells, whole)) {
+    const Motion motion = *simulator.least_period(object, whole.period);
+    counts[canonical_apgcode(simulator, object, motion)
+               .value_or("ov_" + class_of(simulator, object, motion))] += count;
   }
 }
 
 }  // namespace
 
-std::optional<std::string> canonical_apgcode(Lab& lab, const Tree& cells, const Motion& motion) {
-  if (lab.rule().grid().bounded() || motion.period > kLongestCodedPeriod) return std::nullopt;
-  if (const auto rule = rule_of_live_cells(lab.rule())) {
-    Lab plain = lab.under(*rule);
+std::optional<std::string> canonical_apgcode(Simulator& simulator, const Tree& cells,
+                                             const Motion& motion) {
+  if (simulator.rule().grid().bounded() || motion.period > kLongestCodedPeriod) return std::nullopt;
+  if (const auto rule = rule_of_live_cells(simulator.rule())) {
+    Simulator plain = simulator.under(*rule);
     const Tree live = live_cells(cells);
-    if (live.empty() || !same_without_walls(lab, plain, cells, motion.period)) return std::nullopt;
+    if (live.empty() || !same_without_walls(simulator, plain, cells, motion.period))
+      return std::nullopt;
     return canonical_apgcode(plain, live, motion);
   }
-  if (lab.rule().states() != 2) return std::nullopt;
+  if (simulator.rule().states() != 2) return std::nullopt;
   std::string best;
   Tree phase = cells;
-  for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = lab.advance(phase, 1)) {
+  for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = simulator.advance(phase, 1)) {
     const Rect box = *bounding_box(phase);
     // A hexagonal turn may halve a side.
     if (std::max(box.width, box.height) > 2 * kLongestCodedSide ||
-        lab.population(phase) > kMostCodedCells)
+        simulator.population(phase) > kMostCodedCells)
       return std::nullopt;
     const CellList listed = cells_of(phase.moved(-box.x, -box.y));
     std::vector<std::pair<std::int64_t, std::int64_t>> image(listed.size());
     bool fits = false;
-    for (const Symmetry& map : lab.symmetries()) {
+    for (const Symmetry& map : simulator.symmetries()) {
       std::ranges::transform(listed, image.begin(),
                              [&](const ListedCell& cell) { return map(cell.x, cell.y); });
       const auto [left, right] = std::ranges::minmax(image | std::views::keys);
@@ -104,21 +107,21 @@ std::optional<std::string> canonical_apgcode(Lab& lab, const Tree& cells, const 
     }
     if (!fits) return std::nullopt;
   }
-  return absl::StrCat("x", class_of(lab, cells, motion), "_", best);
+  return absl::StrCat("x", class_of(simulator, cells, motion), "_", best);
 }
 
-std::vector<Analysis::Count> census_of(Lab& lab, const Ash& ash) {
-  const Rule rule = rule_of_live_cells(lab.rule()).value_or(lab.rule());
+std::vector<Analysis::Count> census_of(Simulator& simulator, const Ash& ash) {
+  const Rule rule = rule_of_live_cells(simulator.rule()).value_or(simulator.rule());
   if (rule.states() != 2) return {};
   std::map<const Ash::Shape*, std::int64_t> shapes;
   for (const Ash::Group& group : ash.groups()) ++shapes[group.shape];
   std::map<std::string, std::int64_t> counts;
   for (const auto& [shape, count] : shapes) {
-    if (lab.rule().states() == 2) {
-      count_objects(lab, shape->cells, shape->motion, count, counts);
+    if (simulator.rule().states() == 2) {
+      count_objects(simulator, shape->cells, shape->motion, count, counts);
     } else if (const Tree live = live_cells(shape->cells); !live.empty()) {
-      Lab plain = lab.under(rule);
-      if (same_without_walls(lab, plain, shape->cells, shape->motion.period)) {
+      Simulator plain = simulator.under(rule);
+      if (same_without_walls(simulator, plain, shape->cells, shape->motion.period)) {
         count_objects(plain, live, shape->motion, count, counts);
       } else {
         counts["ov_" + class_of(plain, live, shape->motion)] += count;

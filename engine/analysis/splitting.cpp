@@ -16,10 +16,10 @@ constexpr std::int64_t kMostCellTicks = std::int64_t{1} << 21;
 // Runs a pattern's islands side by side through one period, and joins those that affect each other.
 class Parts {
  public:
-  Parts(Lab& lab, const Tree& whole)
-      : lab_(lab), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
-    for (const CellList& island :
-         clusters_of(cells_of(whole), lab.rule().range(), store_.control(), lab.hexagonal())) {
+  Parts(Simulator& simulator, const Tree& whole)
+      : simulator_(simulator), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
+    for (const CellList& island : clusters_of(cells_of(whole), simulator.rule().range(),
+                                              store_.control(), simulator.hexagonal())) {
       const Tree cells = tree_of(store_, island, whole.leaf_level());
       parts_.push_back({cells, cells, cells, parts_.size()});
     }
@@ -65,16 +65,17 @@ class Parts {
 
   void step() {
     const CellList before = listed(&Part::now);
-    whole_ = lab_.advance(whole_, 1);
+    whole_ = simulator_.advance(whole_, 1);
     const CellList together = cells_of(whole_);
     for (bool joined = true; joined;) {
-      for (Part& part : parts_) part.next = part.now.empty() ? part.now : lab_.advance(part.now, 1);
+      for (Part& part : parts_)
+        part.next = part.now.empty() ? part.now : simulator_.advance(part.now, 1);
       CellList apart = listed(&Part::next);
       for (ListedCell& cell : apart) cell.state = 1;
       CellList wrong(store_.budget());
       std::ranges::set_symmetric_difference(together, apart, std::back_inserter(wrong));
       for (const ListedCell& cell : wrong)
-        join_near(before, {cell.y, cell.x, kNoPart}, lab_.range());
+        join_near(before, {cell.y, cell.x, kNoPart}, simulator_.range());
       joined = !wrong.empty();
     }
     for (Part& part : parts_) part.now = part.next;
@@ -85,7 +86,7 @@ class Parts {
     for (std::int64_t y = place.y - reach; y <= place.y + reach; ++y) {
       for (auto cell = std::ranges::lower_bound(cells, ListedCell{y, place.x - reach, 0});
            cell != cells.end() && cell->y == y && cell->x <= place.x + reach; ++cell) {
-        if (lab_.hexagonal() && std::abs(cell->x - place.x - (y - place.y)) > reach) continue;
+        if (simulator_.hexagonal() && std::abs(cell->x - place.x - (y - place.y)) > reach) continue;
         if (place.state == kNoPart) place.state = cell->state;
         join(head_of(place.state), head_of(cell->state));
       }
@@ -107,7 +108,7 @@ class Parts {
 
   static constexpr int kNoPart = -1;
 
-  Lab& lab_;
+  Simulator& simulator_;
   Store& store_;
   Tree whole_;
   Vector<Part> parts_;
@@ -117,7 +118,7 @@ class Parts {
 // do as well. This tries their subsets.
 class Splitter {
  public:
-  Splitter(Lab& lab, std::int64_t period) : lab_(lab), period_(period) {}
+  Splitter(Simulator& simulator, std::int64_t period) : simulator_(simulator), period_(period) {}
 
   std::vector<Tree> objects_in(const Tree& cells) {
     std::vector<Tree> objects;
@@ -132,8 +133,8 @@ class Splitter {
   std::vector<Tree> islands_of(const Tree& cells) {
     constexpr std::size_t kMostIslands = 62;
     Store& store = cells.store();
-    const auto clusters =
-        clusters_of(cells_of(cells), lab_.rule().range(), store.control(), lab_.hexagonal());
+    const auto clusters = clusters_of(cells_of(cells), simulator_.rule().range(), store.control(),
+                                      simulator_.hexagonal());
     std::vector<Tree> islands;
     for (std::size_t i = 0; i < clusters.size() && clusters.size() <= kMostIslands; ++i) {
       islands.push_back(tree_of(store, clusters[i], cells.leaf_level()));
@@ -151,7 +152,7 @@ class Splitter {
       do {
         if (++tries > kMostTries) return std::nullopt;
         const Tree object = joined(islands, chosen, true);
-        if (!lab_.repeats_after(object, period_)) continue;
+        if (!simulator_.repeats_after(object, period_)) continue;
         const Tree rest = joined(islands, chosen, false);
         if (!independent(object, rest, whole)) continue;
         for (std::size_t i = chosen.size(); i-- > 0;) {
@@ -174,26 +175,28 @@ class Splitter {
   }
 
   bool independent(Tree one, Tree other, Tree both) {
-    if (!lab_.repeats_after(other, period_)) return false;
+    if (!simulator_.repeats_after(other, period_)) return false;
     for (std::int64_t tick = 0; tick < period_; ++tick) {
-      for (Tree* tree : {&one, &other, &both}) *tree = lab_.advance(*tree, 1);
+      for (Tree* tree : {&one, &other, &both}) *tree = simulator_.advance(*tree, 1);
       if (!same_cells(united(one, other), both)) return false;
     }
     return true;
   }
 
-  Lab& lab_;
+  Simulator& simulator_;
   std::int64_t period_;
 };
 
 }  // namespace
 
-std::vector<Tree> objects_in(Lab& lab, const Tree& cells, const Motion& motion) {
-  if (motion.period > kLongestPeriod || lab.population(cells) * motion.period > kMostCellTicks)
+std::vector<Tree> objects_in(Simulator& simulator, const Tree& cells, const Motion& motion) {
+  if (motion.period > kLongestPeriod ||
+      simulator.population(cells) * motion.period > kMostCellTicks)
     return {cells};
   std::vector<Tree> objects;
-  for (const Tree& part : Parts(lab, cells).independent_for(motion)) {
-    std::ranges::copy(Splitter(lab, motion.period).objects_in(part), std::back_inserter(objects));
+  for (const Tree& part : Parts(simulator, cells).independent_for(motion)) {
+    std::ranges::copy(Splitter(simulator, motion.period).objects_in(part),
+                      std::back_inserter(objects));
   }
   return objects;
 }

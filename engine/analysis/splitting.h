@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "engine/analysis/lab.h"
+#include "engine/analysis/simulator.h"
 
 namespace hashlife {
 
 // Splits a periodic pattern of two states for as long as the pieces behave alone as they do
 // together.
-std::vector<Tree> objects_in(Lab& lab, const Tree& cells, const Motion& motion);
+std::vector<Tree> objects_in(Simulator& simulator, const Tree& cells, const Motion& motion);
 
 }  // namespace hashlife

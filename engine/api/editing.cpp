@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/api/state.h"
-#include "engine/step/period.h"
+#include "engine/step/periods/period_search.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
 #include "engine/tree/scatter_builder.h"
@@ -121,9 +121,9 @@ void Pattern::read_cells(const Rect& rect, std::span<std::uint8_t> states) const
     const std::int64_t side = std::int64_t{1} << part.leaf_level();
     const std::int64_t left = *(part.x() - rect.x).to_int64();
     const std::int64_t top = *(part.y() - rect.y).to_int64();
-    Heartbeat heartbeat(part.store().control());
+    StopCheck stop_check(part.store().control());
     each_leaf(part, [&](Id leaf, std::int64_t x, std::int64_t y) {
-      heartbeat.beat();
+      stop_check.poll();
       LeafCells cells{};
       unpack(part.store().leaf(leaf), part.leaf_level(), {cells.data(), side});
       x += left;

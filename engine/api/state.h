@@ -7,7 +7,7 @@
 #include "engine/api/universe.h"
 #include "engine/formats/pattern_file.h"
 #include "engine/step/driver.h"
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 
 // What lies behind Universe and Pattern, for this folder alone.
 namespace hashlife {
@@ -35,7 +35,7 @@ struct Universe::Engine {
   Control never_stops;
   Budget budget;
   Store store;
-  Census census;
+  CellCounter counter;
   Driver driver;
   std::size_t patterns_since_sweep = 0;
   std::size_t bytes_after_sweep = 0;

@@ -27,7 +27,7 @@ std::size_t threads_for(const Settings& settings, const Budget& budget) {
 Universe::Engine::Engine(const Settings& settings)
     : budget(settings.memory > 0 ? std::min(settings.memory, usable_memory()) : default_memory()),
       store(budget, settings.control != nullptr ? *settings.control : never_stops),
-      census(store),
+      counter(store),
       driver(store, threads_for(settings, budget)) {}
 
 // A search through many patterns would fill the budget with dead squares. Dropping them also costs
@@ -97,7 +97,7 @@ Pattern Pattern::advance(const BigInt& generations, const Watch& watch) const {
     Universe::Engine& engine = *state_->engine;
     const Kernel kernel = Kernel(file.rule).after(file.generation);
     return later(
-        advance_on_grid(engine.driver, engine.census, file.cells, kernel, generations, waypoints),
+        advance_on_grid(engine.driver, engine.counter, file.cells, kernel, generations, waypoints),
         0);
   });
 }
@@ -120,9 +120,9 @@ Analysis Pattern::analyze(const std::optional<BigInt>& until) const {
   const PatternFile& file = state_->file;
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
-    Lab lab(engine.driver, engine.census, Kernel(file.rule).after(file.generation));
+    Simulator simulator(engine.driver, engine.counter, Kernel(file.rule).after(file.generation));
     const auto classifier = file.rule.definition().live_cells ? classify_live_cells : classify;
-    return classifier(lab, file.cells, file.generation, until);
+    return classifier(simulator, file.cells, file.generation, until);
   });
 }
 
@@ -134,7 +134,7 @@ const BigInt& Pattern::generation() const { return state_->file.generation; }
 
 BigInt Pattern::population() const {
   Universe::Engine& engine = *state_->engine;
-  return engine.with_second_try([&] { return engine.census.population(state_->file.cells); });
+  return engine.with_second_try([&] { return engine.counter.population(state_->file.cells); });
 }
 
 std::optional<Rect> Pattern::bounding_box() const {
@@ -148,7 +148,7 @@ std::optional<Rect> Pattern::bounding_box() const {
 std::string Pattern::digest() const {
   Universe::Engine& engine = *state_->engine;
   const auto box = bounding_box();
-  return engine.with_second_try([&] { return engine.census.digest(state_->file.cells, box); });
+  return engine.with_second_try([&] { return engine.counter.digest(state_->file.cells, box); });
 }
 
 Image Pattern::draw(const Viewport& viewport, Theme theme) const {
@@ -173,7 +173,7 @@ void Pattern::check_format(const std::string& path) const {
 
 void Pattern::State::write(const std::string& path, Purpose purpose) const {
   const BigInt cells =
-      engine->with_second_try([&] { return engine->census.population(file.cells); });
+      engine->with_second_try([&] { return engine->counter.population(file.cells); });
   const auto attempt = [&] { write_pattern(file, cells, path, purpose); };
   // Shrinking costs the memo, which a run that goes on would miss.
   if (purpose == Purpose::kCheckpoint) return engine->with_second_try(attempt);

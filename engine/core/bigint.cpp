@@ -1,8 +1,9 @@
 #include "engine/core/bigint.h"
 
+#include <boost/multiprecision/cpp_int.hpp>
+
 #include <algorithm>
 #include <bit>
-#include <boost/multiprecision/cpp_int.hpp>
 #include <limits>
 #include <ostream>
 

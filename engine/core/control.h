@@ -50,19 +50,19 @@ class Control {
 };
 
 // Checks a Control once in many calls, for loops whose steps cost less than reading the clock.
-class Heartbeat {
+class StopCheck {
  public:
-  explicit Heartbeat(const Control& control) : control_(&control) {}
+  explicit StopCheck(const Control& control) : control_(&control) {}
 
-  void beat() {
-    if (++beats_ % kBeatsPerCheck == 0) control_->check();
+  void poll() {
+    if (++polls_ % kPollsPerCheck == 0) control_->check();
   }
 
  private:
-  static constexpr unsigned kBeatsPerCheck = 256;
+  static constexpr unsigned kPollsPerCheck = 256;
 
   const Control* control_;
-  unsigned beats_ = 0;
+  unsigned polls_ = 0;
 };
 
 }  // namespace hashlife

@@ -1,11 +1,11 @@
 #include "engine/core/machine.h"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <absl/strings/str_join.h>
 #include <algorithm>
 #include <cstdint>
 #include <fstream>

@@ -1,9 +1,9 @@
 #include "engine/core/printable.h"
 
 #include <absl/strings/str_cat.h>
+#include <boost/locale/utf.hpp>
 
 #include <algorithm>
-#include <boost/locale/utf.hpp>
 
 namespace hashlife {
 namespace {

@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <ranges>
+
 #include "engine/formats/text.h"
 #include "engine/tree/scatter_builder.h"
 

@@ -55,7 +55,7 @@ Leaf leaf_of(const std::array<Patch, 4>& patches) {
 
 // The nodes of a file. Each depends on those just before it, so they wait in a queue for each level
 // until there are enough to intern in batches.
-class Nodes : public Holder {
+class Nodes : public RootSet {
  public:
   struct Node {
     Id id = kEmpty;  // Below the leaves, an index into patches_.
@@ -64,7 +64,7 @@ class Nodes : public Holder {
   };
 
   explicit Nodes(Store& store)
-      : Holder(store),
+      : RootSet(store),
         nodes_(1, Node{}, store.budget()),
         patches_(1, Patch{}, store.budget()),
         queues_(kQueues, Vector<Waiting>(store.budget()), store.budget()) {}

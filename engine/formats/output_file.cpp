@@ -2,11 +2,11 @@
 
 #include <absl/strings/str_cat.h>
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <sys/file.h>
-#include <sys/sendfile.h>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -18,21 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(int error = errno) {
-  throw Error(Failure::kFile, std::generic_category().message(error), error);
-}
-
-bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
-
-// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
-fs::path behind_links(fs::path path) {
-  std::error_code not_a_link;
-  for (;;) {
-    const fs::path next = fs::read_symlink(path, not_a_link);
-    if (not_a_link) return path;
-    path = path.parent_path() / next;
-  }
-}
+[[noreturn]] void fail(int error = errno) { throw_system_error(error); }
 
 // A writer holds a lock on its temporary file, so one without a lock was left by a kill.
 void remove_if_abandoned(const fs::path& temporary) {
@@ -57,44 +43,12 @@ fs::path rescue_path(fs::path meant) {
   }
 }
 
-void naming_path_in_errors(const std::string& path, absl::FunctionRef<void()> action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    if (error.failure() != Failure::kFile) throw;
-    throw WriteError(path == "-" ? "standard output" : path, error.what(), error.system_code());
-  }
-}
-
 void write_whole(const std::string& path, std::string_view bytes, const Control& control) {
   naming_path_in_errors(path, [&] {
     OutputFile file(path, control);
     file.write(bytes);
     file.commit();
   });
-}
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code unknown;
-  if (fs::equivalent(one, other, unknown)) return true;
-  // A file that does not exist yet is known by its name within its folder. A loop of links has
-  // neither.
-  if (fs::status(one, unknown).type() != fs::file_type::not_found ||
-      fs::status(other, unknown).type() != fs::file_type::not_found)
-    return false;
-  const fs::path first = behind_links(one);
-  const fs::path second = behind_links(other);
-  const auto folder = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path, unknown).parent_path(), unknown);
-  };
-  return first.filename() == second.filename() && folder(first) == folder(second);
-}
-
-bool is_stream(const std::string& path) {
-  std::error_code missing;
-  // A descriptor's name may lead to a regular file that the shell holds open.
-  return is_standard_output(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/") || fs::is_other(path, missing);
 }
 
 void OutputFile::check(const std::string& path) {
@@ -178,18 +132,6 @@ void OutputFile::name_temporary(absl::FunctionRef<int(const char*)> create) {
     if (create(name.c_str()) >= 0) {
       temporary_ = std::move(name);
     } else if (errno != EEXIST) {
-      fail();
-    }
-  }
-}
-
-void OutputFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    control_->check();
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(count));
-    } else if (errno != EINTR) {
       fail();
     }
   }

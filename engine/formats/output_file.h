@@ -6,18 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "engine/core/control.h"
+#include "engine/core/files.h"
 
 namespace hashlife {
-
-// True for "-", devices and pipes, which are written directly because they cannot be replaced.
-bool is_stream(const std::string& path);
-
-// Whether writing to one would change or replace the other. Neither needs to exist.
-bool is_same_file(const std::string& one, const std::string& other);
-
-// Turns the Failure::kFile of an action on a file into a WriteError that names it.
-void naming_path_in_errors(const std::string& path, absl::FunctionRef<void()> action);
 
 // Through an OutputFile. Throws WriteError.
 void write_whole(const std::string& path, std::string_view bytes, const Control& control);
@@ -38,7 +29,7 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  void write(std::string_view bytes);
+  void write(std::string_view bytes) const { write_all(descriptor_, bytes, *control_); }
   void commit();
 
  private:

@@ -32,7 +32,7 @@ constexpr std::array<ShortCount, 1000> kShortCounts = [] {
 }();
 
 // The end of the text, as a value that the compiler can keep in registers.
-struct Pen {
+struct LineEnd {
   char* next;
   std::size_t column;
 
@@ -141,15 +141,15 @@ class DataWriter {
     live_run_ += static_cast<std::int64_t>(take_run());
     if (edges != 0) {
       end_live_run();
-      Pen pen{output_.space(), column_};
-      pen.put(take_run(), 'b');
+      LineEnd line{output_.space(), column_};
+      line.put(take_run(), 'b');
       std::size_t live = take_run();
       while (edges != 0) {
-        pen.put(live, 'o');
-        pen.put(take_run(), 'b');
+        line.put(live, 'o');
+        line.put(take_run(), 'b');
         live = take_run();
       }
-      lift(pen);
+      commit(line);
       live_run_ = static_cast<std::int64_t>(live);
     }
     x_ = x + end;
@@ -160,23 +160,23 @@ class DataWriter {
   }
 
   void write_item(const BigInt& count, std::string_view symbol) {
-    Pen pen{output_.space(), column_};
+    LineEnd line{output_.space(), column_};
     if (count < std::ssize(kShortCounts) && symbol.size() == 1) {
-      pen.put(count.low_bits(16), symbol.front());
-      lift(pen);
+      line.put(count.low_bits(16), symbol.front());
+      commit(line);
       return;
     }
     const std::optional<std::int64_t> small = count.to_int64();
     std::string item = count == 1 ? "" : (small ? absl::StrCat(*small) : count.str());
     item += symbol;
-    pen.wrap_before(item.size());
-    lift(pen);
+    line.wrap_before(item.size());
+    commit(line);
     output_.write(item);
   }
 
-  void lift(const Pen& pen) {
-    output_.filled_to(pen.next);
-    column_ = pen.column;
+  void commit(const LineEnd& line) {
+    output_.filled_to(line.next);
+    column_ = line.column;
   }
 
   Store& store_;

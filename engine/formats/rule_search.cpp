@@ -148,12 +148,12 @@ bool is_rule(std::string_view text, Budget& budget) {
 Rule find_rule(std::string_view text, const std::shared_ptr<const RuleText>& embedded,
                const std::vector<fs::path>& folders, Budget& budget, const Control& control) {
   RuleSearch search(budget, control);
-  const auto find = [&](const std::string& name, Rule::Shelf shelf) {
-    if (shelf == Rule::Shelf::kEmbedded) {
+  const auto find = [&](const std::string& name, Rule::Source source) {
+    if (source == Rule::Source::kEmbedded) {
       const bool named = embedded && name_in_rule_file(embedded->text) == name;
       return named ? search.in_text(name, embedded) : std::nullopt;
     }
-    if (shelf == Rule::Shelf::kUser) return search.in_folders(name, folders, false);
+    if (source == Rule::Source::kUser) return search.in_folders(name, folders, false);
     auto rule = search.in_folders(name, golly_folders(), true);
     const bool wire_world = absl::EqualsIgnoreCase(name, "WireWorld");
     if (!rule && !wire_world && !search.without_table().empty()) {

@@ -1,7 +1,7 @@
 // The library's public headers.
 #pragma once
 
-#include "engine/api/batch.h"
-#include "engine/api/evaluate.h"
-#include "engine/api/pictures.h"
 #include "engine/api/universe.h"
+#include "engine/jobs/batch.h"
+#include "engine/jobs/evaluate.h"
+#include "engine/jobs/pictures.h"

@@ -52,7 +52,7 @@ class SquareWalk {
       if (level - sample_level_ <= kWordLevels)
         return walk<std::int64_t>(id, level, *x.to_int64(), *y.to_int64());
     } else if (level <= last_level_) {
-      heartbeat_.beat();
+      stop_check_.poll();
       return visit_(id, level, x, y);
     }
     const Quad quad = store_.quad(id);
@@ -70,7 +70,7 @@ class SquareWalk {
   int sample_level_;
   int last_level_;
   Visit visit_;
-  Heartbeat heartbeat_{store_.control()};
+  StopCheck stop_check_{store_.control()};
 };
 
 // Lines between cells appear once they are large enough to count.

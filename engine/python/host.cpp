@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <future>
+
 #include "engine/core/try_thread.h"
 
 namespace hashlife::python {

@@ -1,6 +1,7 @@
 #include <pybind11/numpy.h>
 
-#include "engine/api/pictures.h"
+#include "engine/jobs/pictures.h"
+#include "engine/jobs/row.h"
 #include "engine/python/bindings.h"
 
 namespace hashlife::python {
@@ -119,14 +120,17 @@ py::str description_of(const HostedPattern& self) {
 py::object analysis_of(const HostedPattern& self, const std::optional<BigInt>& until) {
   const Analysis found =
       self.compute([&](const Pattern& pattern) { return pattern.analyze(until); });
+  py::dict fields;
+  for (const Field& field : fields_of(found)) {
+    const py::object text = py::cast(field.value);
+    fields[py::cast(field.name)] = field.is_number && field.value ? py::int_(text) : text;
+  }
   py::dict census;
   for (const Analysis::Count& object : found.census) census[py::str(object.apgcode)] = object.count;
-  return py::module_::import("hashlife")
-      .attr("Analysis")("kind"_a = found.kind_name(), "period"_a = found.period, "dx"_a = found.dx,
-                        "dy"_a = found.dy, "speed"_a = found.speed(),
-                        "settles_at"_a = found.settles_at, "population"_a = found.population,
-                        "apgcode"_a = found.apgcode, "growth"_a = found.growth(),
-                        "looked_until"_a = found.looked_until, "census"_a = census);
+  fields["census"] = census;
+  // The pattern itself has its rule.
+  fields.attr("pop")("rule");
+  return py::module_::import("hashlife").attr("Analysis")(**fields);
 }
 
 }  // namespace

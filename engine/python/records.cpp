@@ -1,5 +1,5 @@
-#include "engine/api/file_list.h"
-#include "engine/api/row.h"
+#include "engine/jobs/file_list.h"
+#include "engine/jobs/row.h"
 #include "engine/python/bindings.h"
 
 namespace hashlife::python {
@@ -16,7 +16,7 @@ py::dict record_of(const Row& row) {
 }
 
 py::dict failure_record(const Path& name, const std::string& cause) {
-  return record_of(row_of(name, Error(Failure::kFile, cause), fields_of({})));
+  return record_of(row_of(name, Error(Failure::kFile, cause), fields_of(Record())));
 }
 
 // The records of one file, and whether more would follow the last.
@@ -51,7 +51,7 @@ std::pair<py::list, bool> records_of(const HostPointer& host, const Path& path, 
   }
   py::list records;
   for (const Record& record : found) records.append(record_of(row_of(name, fields_of(record))));
-  if (failure) records.append(record_of(row_of(name, *failure, fields_of({}))));
+  if (failure) records.append(record_of(row_of(name, *failure, fields_of(Record()))));
   return {records, more};
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "engine/core/spread.h"
+#include "engine/core/parallel_for.h"
 
 namespace hashlife {
 namespace {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "engine/core/region.h"
+#include "engine/core/page_array.h"
 #include "engine/rules/transition.h"
 
 namespace hashlife {
@@ -32,7 +32,7 @@ class CellRule {
  private:
   std::uint8_t learn(std::uint64_t word, std::uint64_t key, std::atomic<std::uint64_t>& slot) const;
 
-  Region cache_;
+  PageArray cache_;
   std::array<std::uint32_t, 3> row_masks_{};  // A byte for each cell that matters.
 };
 

@@ -1,8 +1,8 @@
 #include "engine/rules/rule.h"
 
+#include <algorithm>
 #include <set>
 
-#include <algorithm>
 #include "engine/tree/packing.h"
 
 namespace hashlife {

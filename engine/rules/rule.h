@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
 #include <vector>
+
 #include "engine/core/budget.h"
 #include "engine/rules/grid.h"
 #include "engine/rules/transition.h"
@@ -62,8 +62,8 @@ class Rule {
 
   // Where a name is looked up. A rule's own text goes before any notation, the user's files before
   // common names such as HighLife, and installed ones last.
-  enum class Shelf : std::uint8_t { kEmbedded, kUser, kInstalled };
-  using Finder = std::function<std::optional<Definition>(const std::string& name, Shelf shelf)>;
+  enum class Source : std::uint8_t { kEmbedded, kUser, kInstalled };
+  using Finder = std::function<std::optional<Definition>(const std::string& name, Source source)>;
 
   // B3/S23.
   Rule();

@@ -50,7 +50,7 @@ std::optional<Rule::Definition> compile_rule_file(const std::string& name,
 }
 
 std::string_view RuleSection::take_line() {
-  heartbeat_.beat();
+  stop_check_.poll();
   ++line_number_;
   const std::string_view line = rest_.substr(0, rest_.find('\n'));
   rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));

@@ -25,7 +25,7 @@ std::optional<Rule::Definition> compile_rule_file(const std::string& name,
 class RuleSection {
  public:
   RuleSection(std::string_view text, const Control& control)
-      : rest_(text), control_(&control), heartbeat_(control) {}
+      : rest_(text), control_(&control), stop_check_(control) {}
 
   [[nodiscard]] const Control& control() const { return *control_; }
 
@@ -46,7 +46,7 @@ class RuleSection {
   std::string_view rest_;
   const Control* control_;
   std::int64_t line_number_ = 0;
-  Heartbeat heartbeat_;
+  StopCheck stop_check_;
 };
 
 struct CompiledRule {

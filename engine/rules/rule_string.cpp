@@ -124,10 +124,10 @@ std::string why_unknown(const std::string& text) {
 
 // The name of a rule file may look like a faulty notation, so that fault is reported last.
 Definition definition_of(const std::string& text, Budget& budget, const Rule::Finder& find) {
-  const auto from_shelf = [&](Rule::Shelf shelf) {
-    return find ? find(text, shelf) : std::nullopt;
+  const auto from_source = [&](Rule::Source source) {
+    return find ? find(text, source) : std::nullopt;
   };
-  if (auto rule = from_shelf(Rule::Shelf::kEmbedded)) return *std::move(rule);
+  if (auto rule = from_source(Rule::Source::kEmbedded)) return *std::move(rule);
   std::string fault;
   try {
     if (auto rule = from_notation(text)) return *std::move(rule);
@@ -136,9 +136,9 @@ Definition definition_of(const std::string& text, Budget& budget, const Rule::Fi
     if (error.failure() != Failure::kFile) throw;
     fault = error.what();
   }
-  if (auto rule = from_shelf(Rule::Shelf::kUser)) return *std::move(rule);
+  if (auto rule = from_source(Rule::Source::kUser)) return *std::move(rule);
   if (auto rule = from_common_name(text)) return *std::move(rule);
-  if (auto rule = from_shelf(Rule::Shelf::kInstalled)) return *std::move(rule);
+  if (auto rule = from_source(Rule::Source::kInstalled)) return *std::move(rule);
   refuse_rule(fault.empty() ? why_unknown(text) : fault);
 }
 

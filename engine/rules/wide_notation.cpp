@@ -1,6 +1,7 @@
 // The notations of Larger than Life.
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <array>
@@ -8,7 +9,6 @@
 #include <string>
 #include <vector>
 
-#include <absl/strings/str_replace.h>
 #include "engine/rules/notation.h"
 #include "engine/rules/scanner.h"
 

@@ -4,8 +4,8 @@
 #include <limits>
 #include <numeric>
 
-#include "engine/step/flat_grid.h"
-#include "engine/step/period.h"
+#include "engine/step/dense/flat_grid.h"
+#include "engine/step/periods/period_search.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/parts.h"
 
@@ -29,10 +29,10 @@ double leaves_in(const Grid& grid, int leaf_level) {
 
 }  // namespace
 
-Tree advance_on_grid(Driver& driver, Census& census, const Tree& tree, const Kernel& kernel,
+Tree advance_on_grid(Driver& driver, CellCounter& counter, const Tree& tree, const Kernel& kernel,
                      const BigInt& generations, const Waypoints& waypoints) {
   if (!kernel.rule().grid().bounded()) return driver.advance(tree, kernel, generations, waypoints);
-  return BoundedRun(driver, census, waypoints).advance(tree, kernel, generations);
+  return BoundedRun(driver, counter, waypoints).advance(tree, kernel, generations);
 }
 
 Tree BoundedRun::advance(Tree tree, const Kernel& kernel, const BigInt& generations) {
@@ -83,7 +83,7 @@ void BoundedRun::run_flat(Tree& tree, double generation_cost, double allowance) 
   for (BigInt left = left_; left > 0 && allowance > 0;) {
     double spent = 0;
     for (double checked = 0; left > 0 && spent < std::min(gap, allowance);) {
-      const std::int64_t length = flat.advance(left.to_int64().value_or(kEndless), driver_->crew());
+      const std::int64_t length = flat.advance(left.to_int64().value_or(kEndless), driver_->pool());
       left -= length;
       spent += generation_cost * static_cast<double>(length);
       if (spent > checked + kFirstTreeTurn) {
@@ -123,14 +123,14 @@ void BoundedRun::run_tree(Tree& tree, std::optional<double> flat_cost, double al
 
     box = bounding_box(tree);
     if (left_ == 0) break;
-    std::string digest = tree.store().with_second_try([&] { return census_->digest(tree, box); });
+    std::string digest = tree.store().with_second_try([&] { return counter_->digest(tree, box); });
     if (digest == earlier_digest && skip_periods(tree, earlier, landmark.age + length)) {
       box = bounding_box(tree);
     }
     if (!landmark.step(length)) continue;
     if (run_halves(tree, length)) {
       box = bounding_box(tree);
-      digest = census_->digest(tree, box);
+      digest = counter_->digest(tree, box);
     }
     earlier = tree;
     earlier_digest = std::move(digest);
@@ -172,7 +172,7 @@ bool BoundedRun::run_halves(Tree& tree, const BigInt& step) {
       };
     Tree both = tree.like(kEmpty, tree.level(), 0, 0);
     for (const Rect& half : halves) {
-      both = united(both, BoundedRun(*driver_, *census_, within)
+      both = united(both, BoundedRun(*driver_, *counter_, within)
                               .advance(trimmed(cropped(tree, half)), kernel_, length));
     }
     tree = both;

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/step/driver.h"
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 
 namespace hashlife {
 
@@ -18,8 +18,8 @@ namespace hashlife {
 // Both watch for a state that returns, by Brent's method, and then skip all whole periods.
 class BoundedRun {
  public:
-  BoundedRun(Driver& driver, Census& census, const Waypoints& waypoints)
-      : driver_(&driver), census_(&census), waypoints_(&waypoints) {}
+  BoundedRun(Driver& driver, CellCounter& counter, const Waypoints& waypoints)
+      : driver_(&driver), counter_(&counter), waypoints_(&waypoints) {}
 
   // The tree's cells must lie within the kernel's grid.
   Tree advance(Tree tree, const Kernel& kernel, const BigInt& generations);
@@ -51,7 +51,7 @@ class BoundedRun {
   void pass(const BigInt& generations);
 
   Driver* driver_;
-  Census* census_;
+  CellCounter* counter_;
   const Waypoints* waypoints_;
   Kernel kernel_{Rule()};  // For the generation reached.
   Grid grid_;
@@ -59,7 +59,7 @@ class BoundedRun {
 };
 
 // On whatever grid the kernel's rule has.
-Tree advance_on_grid(Driver& driver, Census& census, const Tree& tree, const Kernel& kernel,
+Tree advance_on_grid(Driver& driver, CellCounter& counter, const Tree& tree, const Kernel& kernel,
                      const BigInt& generations, const Waypoints& waypoints);
 
 }  // namespace hashlife

@@ -1,18 +1,19 @@
 #include "engine/step/driver.h"
 
 #include <absl/cleanup/cleanup.h>
+
 #include "engine/core/error.h"
 
 namespace hashlife {
 
 Driver::Driver(Store& store, std::size_t threads)
-    : crew_(threads, &store.control()), jumper_(store, crew_), dense_(crew_), last_tree_(store) {}
+    : pool_(threads, &store.control()), hashing_(store, pool_), dense_(pool_), last_tree_(store) {}
 
 Tree Driver::advance(Tree tree, const Kernel& kernel, const BigInt& generations,
                      const Waypoints& waypoints) {
   if (kernel.odd()) {
     if (generations == 0) return tree;
-    return advance(jumper_.jump(tree, kernel, 1), kernel.after(1), generations - 1, waypoints);
+    return advance(hashing_.jump(tree, kernel, 1), kernel.after(1), generations - 1, waypoints);
   }
   take_up(tree, kernel);
   advancing_ = true;
@@ -26,7 +27,7 @@ Tree Driver::advance(Tree tree, const Kernel& kernel, const BigInt& generations,
     if (const auto stretch = dense_.advance(tree, kernel, left, waypoints.gap)) {
       tree = stretch->tree;
       length = stretch->generations;
-      cadence_ = {};
+      schedule_ = {};
     } else if (!shortcut_->try_tips(tree, left)) {
       length = jump(tree, kernel, left, waypoints.gap);
     }
@@ -55,40 +56,40 @@ void Driver::take_up(const Tree& tree, const Kernel& kernel) {
   last_tree_ = Tree(tree.store());
   setbacks_ = 0;
   if (same) return;
-  cadence_ = {};
+  schedule_ = {};
   streams_ = {};
   dense_.note_new_pattern();
-  shortcut_.emplace(jumper_, kernel);
+  shortcut_.emplace(hashing_, kernel);
 }
 
 // Returns the generations that it went: none, if it gave up for another try.
 BigInt Driver::jump(Tree& tree, const Kernel& kernel, const BigInt& left, std::uint64_t gap) {
   constexpr int kMostSetbacks = 3;
-  BigInt length = cadence_.next(left);
-  const Work before = jumper_.work();
-  jumper_.set_streams(streams_.axes());
+  BigInt length = schedule_.next(left);
+  const Work before = hashing_.work();
+  hashing_.set_streams(streams_.axes());
   try {
-    tree =
-        jumper_.jump(tree, kernel, length, cadence_.most_squares(gap).value_or(Jumper::kUnlimited));
+    tree = hashing_.jump(tree, kernel, length,
+                         schedule_.most_squares(gap).value_or(Hashing::kUnlimited));
   } catch (const Overrun&) {
-    cadence_.note_overrun((jumper_.work() - before).squares);
+    schedule_.note_overrun((hashing_.work() - before).squares);
     return 0;
   } catch (const Error& error) {
     if (error.failure() != Failure::kMemory) throw;
     if (!dense_.end_turn_of_hashing() && ++setbacks_ > kMostSetbacks) throw;
     shortcut_->give_up();
-    cadence_.shorten(length);
+    schedule_.shorten(length);
     tree.store().shrink();
     return 0;
   }
-  const Work work = jumper_.work() - before;
-  cadence_.note_jump(length, work.squares, gap);
+  const Work work = hashing_.work() - before;
+  schedule_.note_jump(length, work.squares, gap);
   dense_.note_jump(work, length);
   if (streams_.note_jump(work, length)) {
     if (streams_.axes().any()) {
-      cadence_.lengthen(gap);
+      schedule_.lengthen(gap);
     } else {
-      cadence_ = {};
+      schedule_ = {};
     }
   }
   return length;

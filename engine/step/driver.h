@@ -3,11 +3,11 @@
 #include <functional>
 #include <optional>
 
-#include "engine/step/cadence.h"
-#include "engine/step/dense.h"
-#include "engine/step/jumper.h"
-#include "engine/step/shortcut.h"
-#include "engine/step/stream_switch.h"
+#include "engine/step/hashing/hashing.h"
+#include "engine/step/periods/period_skipper.h"
+#include "engine/step/policy/jump_schedule.h"
+#include "engine/step/policy/stream_switch.h"
+#include "engine/step/policy/tile_switch.h"
 #include "engine/tree/tree.h"
 
 namespace hashlife {
@@ -35,7 +35,7 @@ class Driver {
   void forget_pattern();
 
   // What each way of stepping has done so far.
-  [[nodiscard]] std::uint64_t computed_squares() const { return jumper_.work().squares; }
+  [[nodiscard]] std::uint64_t computed_squares() const { return hashing_.work().squares; }
   [[nodiscard]] std::uint64_t dense_rounds() const { return dense_.rounds(); }
   // The time for both, and for any other stepping that was added, in squares.
   [[nodiscard]] double cost() const {
@@ -43,23 +43,23 @@ class Driver {
   }
   void add_cost(double squares) { added_cost_ += squares; }
 
-  Crew& crew() { return crew_; }
+  ThreadPool& pool() { return pool_; }
 
  private:
   void take_up(const Tree& tree, const Kernel& kernel);
   BigInt jump(Tree& tree, const Kernel& kernel, const BigInt& left, std::uint64_t gap);
 
-  Crew crew_;
-  Jumper jumper_;
+  ThreadPool pool_;
+  Hashing hashing_;
   DenseStepping dense_;
   double added_cost_ = 0;
 
   // What is known of the pattern that the last call returned, which a series passes in again.
   Tree last_tree_;
   std::optional<Rule> last_rule_;
-  Cadence cadence_;
+  JumpSchedule schedule_;
   StreamSwitch streams_;
-  std::optional<Shortcut> shortcut_;
+  std::optional<PeriodSkipper> shortcut_;
   int setbacks_ = 0;
   bool advancing_ = false;
 };

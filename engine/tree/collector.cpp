@@ -26,14 +26,14 @@ std::size_t part(double share, std::size_t whole) {
 
 }  // namespace
 
-Marker::Marker(Store& store) : store_(&store), heartbeat_(store.control()) {}
+Marker::Marker(Store& store) : store_(&store), stop_check_(store.control()) {}
 
 void Marker::keep(Id id) {
   for (;;) {
     if ((id & kLeafFlag) != 0) {
       store_->leaves_.mark(id);
     } else if (store_->quads_.mark(id)) {
-      heartbeat_.beat();
+      stop_check_.poll();
       for (const Id child : store_->quad(id).children()) {
         if (kept(child)) continue;
         if ((child & kLeafFlag) == 0) __builtin_prefetch(&store_->quad(child));
@@ -55,16 +55,16 @@ bool Marker::has_room() const {
          store_->leaves_.marked_count() < most_leaves_;
 }
 
-void Store::gather_supplies() {
-  quads_.take_back(quad_supply_);
-  leaves_.take_back(leaf_supply_);
-  for (Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
-    holder->return_supplies();
+void Store::gather_free_slots() {
+  quads_.take_back(free_quads_);
+  leaves_.take_back(free_leaves_);
+  for (RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
+    roots->return_free_slots();
   }
 }
 
 template <typename T>
-bool Store::grow(std::size_t allowance, Spread spread) {
+bool Store::grow(std::size_t allowance, ParallelFor parallel_for) {
   Table<T>& full = table<T>();
   const std::size_t before = full.capacity();
   // Each step rebuilds the index, so small tables take large ones.
@@ -74,7 +74,7 @@ bool Store::grow(std::size_t allowance, Spread spread) {
       Table<T>::capacity_for(std::min(allowance, full.bytes() + budget_->available() / 2));
   const std::size_t capacity = std::min({wanted, affordable, full.max_capacity()});
   if (capacity < before + before / 16) return false;
-  full.resize(capacity, *control_, spread);
+  full.resize(capacity, *control_, parallel_for);
   return full.capacity() > before;
 }
 
@@ -86,20 +86,20 @@ Marker Store::mark_needed() {
   for (const Quad& argument : arguments_) {
     for (const Id child : argument.children()) marker.keep(child);
   }
-  for (const Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
-    holder->keep_needed(marker);
+  for (const RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
+    roots->keep_needed(marker);
   }
   return marker;
 }
 
 // It can be stopped at any point: nothing is freed until every holder has forgotten the dead.
-void Store::collect(absl::FunctionRef<Marker()> mark, bool trim, Spread spread) {
+void Store::collect(absl::FunctionRef<Marker()> mark, bool trim, ParallelFor parallel_for) {
   quads_.save_marks();
   leaves_.save_marks();
   try {
     const Marker marker = mark();
-    for (Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
-      holder->forget_dead(marker, spread);
+    for (RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
+      roots->forget_dead(marker, parallel_for);
     }
   } catch (...) {
     quads_.restore_marks();
@@ -107,20 +107,20 @@ void Store::collect(absl::FunctionRef<Marker()> mark, bool trim, Spread spread) 
     throw;
   }
   leaves_.drop_index();
-  quads_.resize(trim ? 0 : quads_.capacity(), *control_, spread);
-  leaves_.resize(trim ? 0 : leaves_.capacity(), *control_, spread);
+  quads_.resize(trim ? 0 : quads_.capacity(), *control_, parallel_for);
+  leaves_.resize(trim ? 0 : leaves_.capacity(), *control_, parallel_for);
 }
 
 template <typename T>
-void Store::make_room(Spread spread) {
+void Store::make_room(ParallelFor parallel_for) {
   Table<T>& full = table<T>();
-  gather_supplies();
-  if (!full.indexed()) return full.resize(full.capacity(), *control_, spread);
+  gather_free_slots();
+  if (!full.indexed()) return full.resize(full.capacity(), *control_, parallel_for);
 
   // 1. Grow within the share, of which neither table can deny the other a quarter.
   const std::size_t share = part(kShareOfBudget, budget_->limit());
   const std::size_t other = quads_.bytes() + leaves_.bytes() - full.bytes();
-  if (grow<T>(share - std::min(other, part(0.75, share)), spread)) return;
+  if (grow<T>(share - std::min(other, part(0.75, share)), parallel_for)) return;
 
   // 2. Collect, keeping what is needed and some of what is useful.
   std::size_t needed = 0;
@@ -132,16 +132,16 @@ void Store::make_room(Spread spread) {
     if (crowded) return marker;
     (std::is_same_v<T, Quad> ? marker.most_quads_ : marker.most_leaves_) =
         needed + part(kUsefulFill, full.capacity() - needed);
-    for (const Holder* holder = holders_; holder != nullptr; holder = holder->next_) {
-      holder->keep_useful(marker);
+    for (const RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
+      roots->keep_useful(marker);
     }
     // One useful square can bring a whole tree with it.
     return full.marked_count() > part(kHopelessFill, full.capacity()) ? mark_needed() : marker;
   };
-  collect(mark, false, spread);
+  collect(mark, false, parallel_for);
 
   // 3. Take from the memo if the pattern itself needs it.
-  if (!crowded || grow<T>(budget_->limit(), spread)) return;
+  if (!crowded || grow<T>(budget_->limit(), parallel_for)) return;
   if (needed < part(kHopelessFill, full.capacity()) && full.capacity() - needed > 2 * kMaxBatch) {
     return;
   }
@@ -152,11 +152,11 @@ void Store::make_room(Spread spread) {
   Budget::exhausted();
 }
 
-template void Store::make_room<Quad>(Spread);
-template void Store::make_room<Leaf>(Spread);
+template void Store::make_room<Quad>(ParallelFor);
+template void Store::make_room<Leaf>(ParallelFor);
 
 void Store::shrink() {
-  gather_supplies();
+  gather_free_slots();
   collect([this] { return mark_needed(); }, true, on_this_thread);
 }
 

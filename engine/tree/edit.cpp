@@ -3,16 +3,16 @@
 #include <algorithm>
 
 #include "engine/tree/packing.h"
-#include "engine/tree/rewrites.h"
+#include "engine/tree/rewrite_cache.h"
 
 namespace hashlife {
 namespace {
 
 // Empties one side of a line, which lies `offset` cells into the tree.
-class Cropper : Rewrites<Id> {
+class Cropper : RewriteCache<Id> {
  public:
   Cropper(const Tree& tree, bool vertical, BigInt offset, bool keep_near)
-      : Rewrites(tree.store()),
+      : RewriteCache(tree.store()),
         leaf_level_(tree.leaf_level()),
         offset_(std::move(offset)),
         vertical_(vertical),
@@ -60,10 +60,10 @@ Tree cropped_at(const Tree& tree, bool vertical, const BigInt& line, bool keep_n
   return tree.like(root, tree.level(), tree.x(), tree.y());
 }
 
-class Combiner : Rewrites<std::pair<Id, Id>> {
+class Combiner : RewriteCache<std::pair<Id, Id>> {
  public:
   Combiner(const Tree& tree, SetOperation operation)
-      : Rewrites(tree.store()), leaf_level_(tree.leaf_level()), operation_(operation) {}
+      : RewriteCache(tree.store()), leaf_level_(tree.leaf_level()), operation_(operation) {}
 
   Id combine(Id one, Id other) {
     if (one == kEmpty || other == kEmpty || one == other) return pick(one, other, one, other);
@@ -105,9 +105,9 @@ class Combiner : Rewrites<std::pair<Id, Id>> {
   SetOperation operation_;
 };
 
-class Copier : Rewrites<Id> {
+class Copier : RewriteCache<Id> {
  public:
-  Copier(const Store& from, Store& to) : Rewrites(to), from_(&from) {}
+  Copier(const Store& from, Store& to) : RewriteCache(to), from_(&from) {}
 
   Id copy(Id id) {
     if (id == kEmpty) return id;
@@ -121,10 +121,10 @@ class Copier : Rewrites<Id> {
   const Store* from_;
 };
 
-class Turner : Rewrites<Id> {
+class Turner : RewriteCache<Id> {
  public:
   Turner(const Tree& tree, Turn turn)
-      : Rewrites(tree.store()), leaf_level_(tree.leaf_level()), back_(turn.inverse()) {}
+      : RewriteCache(tree.store()), leaf_level_(tree.leaf_level()), back_(turn.inverse()) {}
 
   Id turn(Id id) {
     if (id == kEmpty) return id;

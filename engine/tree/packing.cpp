@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-
 #include <numeric>
+
 #include "engine/tree/edit.h"
-#include "engine/tree/rewrites.h"
+#include "engine/tree/rewrite_cache.h"
 
 namespace hashlife {
 namespace {
@@ -98,12 +98,12 @@ constexpr StateMap kSameStates = [] {
 
 // Makes one tree from several in one frame, of which the nth gives the states' bits from n up.
 template <std::size_t kSources>
-class Repacker : Rewrites<std::array<Id, kSources>> {
+class Repacker : RewriteCache<std::array<Id, kSources>> {
  public:
   using Sources = std::array<Id, kSources>;
 
   Repacker(Store& store, int from, int to, StateMap map)
-      : Rewrites<Sources>(store), from_(from), to_(to), map_(map) {}
+      : RewriteCache<Sources>(store), from_(from), to_(to), map_(map) {}
 
   Id convert_root(const Sources& ids, int level) {
     return this->store().with_stack_for(level, [&] { return convert(ids, level); });
@@ -146,7 +146,7 @@ struct LeafSource {
   LeafAt leaf_at;
 };
 
-Id build(Pins& pins, const LeafSource& source, std::int64_t x, std::int64_t y, int level) {
+Id build(PinnedIds& pins, const LeafSource& source, std::int64_t x, std::int64_t y, int level) {
   constexpr int kLevelOfChecks = 8;
   if (x >= source.width || y >= source.height) return kEmpty;
   if (level == source.leaf_level) return pins.add(pins.store().intern(source.leaf_at(x, y)));
@@ -216,7 +216,7 @@ void unpack(const Store& store, Id id, int level, int leaf_level, Bytes to) {
 }
 
 Id pack(Store& store, Bytes from, int level, int leaf_level) {
-  Pins pins(store);
+  PinnedIds pins(store);
   const auto leaf_at = [&](std::int64_t x, std::int64_t y) {
     return pack(from.at(x, y), leaf_level);
   };
@@ -225,7 +225,7 @@ Id pack(Store& store, Bytes from, int level, int leaf_level) {
 
 Tree built_from_leaves(Store& store, int leaf_level, std::int64_t width, std::int64_t height,
                        LeafAt leaf_at) {
-  Pins pins(store);
+  PinnedIds pins(store);
   const int level = std::max(BigInt(std::max(width, height) - 1).bit_width(), Tree::kMinLevel);
   const Id root = build(pins, {leaf_level, width, height, leaf_at}, 0, 0, level);
   return {store, root, level, 0, 0, leaf_level};

@@ -1,17 +1,17 @@
 #include <array>
 
-#include "engine/tree/rewrites.h"
+#include "engine/tree/rewrite_cache.h"
 #include "engine/tree/tree.h"
 
 namespace hashlife {
 namespace {
 
 // Cuts squares out of a tree along a grid that is offset by (dx, dy) from the tree's own.
-class Cutter : Rewrites<Quad> {
+class Cutter : RewriteCache<Quad> {
  public:
   // `level` is that of the largest square to be cut.
   Cutter(Store& store, BigInt dx, BigInt dy, int level, int leaf_level)
-      : Rewrites(store), leaf_level_(leaf_level), dx_(std::move(dx)), dy_(std::move(dy)) {
+      : RewriteCache(store), leaf_level_(leaf_level), dx_(std::move(dx)), dy_(std::move(dy)) {
     while (aligned_level_ < level && !dx_.bit(aligned_level_) && !dy_.bit(aligned_level_)) {
       ++aligned_level_;
     }

@@ -63,7 +63,7 @@ class RowBuilder::Appender {
   }
 
   void flush() {
-    builder_->heartbeat_.beat();
+    builder_->stop_check_.poll();
     const std::size_t first = strip_->ids.size();
     strip_->ids.resize(first + count_);
     builder_->store().intern(std::span<const Square>(batch_.data(), count_),
@@ -80,7 +80,7 @@ class RowBuilder::Appender {
 };
 
 RowBuilder::RowBuilder(Store& store, const BigInt& x, const BigInt& y)
-    : Holder(store),
+    : RootSet(store),
       half_(half_side_around(x, y)),
       left_(x + half_),
       top_(y + half_ - 1),
@@ -90,7 +90,7 @@ RowBuilder::RowBuilder(Store& store, const BigInt& x, const BigInt& y)
       block_columns_(store.budget()),
       strips_(store.budget()),
       strip_starts_(store.budget()),
-      heartbeat_(store.control()) {
+      stop_check_(store.control()) {
   end_rows(0);
 }
 

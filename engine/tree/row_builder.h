@@ -11,7 +11,7 @@ namespace hashlife {
 
 // Builds a tree from cells in reading order. Time and memory follow the number of calls, never the
 // length of a run.
-class RowBuilder : public Holder {
+class RowBuilder : public RootSet {
  public:
   static constexpr int kWordLevel = 6;
   static constexpr unsigned kWordCells = 1U << kWordLevel;
@@ -83,7 +83,7 @@ class RowBuilder : public Holder {
   Charge block_columns_;
   Vector<Strip> strips_;  // From north to south, and so from large squares to small.
   Charge strip_starts_;
-  Heartbeat heartbeat_;
+  StopCheck stop_check_;
 };
 
 }  // namespace hashlife

@@ -17,7 +17,7 @@ class RowScanner {
         squares_(store_->budget()),
         positions_(store_->budget()),
         position_bytes_(BigInt::power_of_two(tree.level()).heap_bytes()),
-        heartbeat_(store_->control()) {
+        stop_check_(store_->control()) {
     squares_.push_back({0, tree.root()});
   }
 
@@ -42,7 +42,7 @@ class RowScanner {
     // numbers.
     positions_.set(std::max(positions_.bytes(), (3 * end + 4 * (end - first)) * position_bytes_));
     for (std::size_t i = first; i < end; ++i) {
-      heartbeat_.beat();
+      stop_check_.poll();
       const Quad quad = store_->quad(squares_[i].id);
       const Id west = south ? quad.sw : quad.nw;
       const Id east = south ? quad.se : quad.ne;
@@ -57,7 +57,7 @@ class RowScanner {
   Vector<BandLeaf> squares_;  // A stack of rows of squares, one for each level on the way down.
   Charge positions_;
   std::size_t position_bytes_;
-  Heartbeat heartbeat_;
+  StopCheck stop_check_;
 };
 
 }  // namespace

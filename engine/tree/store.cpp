@@ -18,19 +18,19 @@ Store::Store(Budget& budget, const Control& control, std::size_t max_ids)
       stack_(budget) {}
 
 template <typename T>
-void Store::intern_alone(std::span<const T> values, Id* ids, Supply& supply) {
-  while (!table<T>().refill(supply, values.size())) make_room<T>(on_this_thread);
-  table<T>().intern(values, ids, supply);
+void Store::intern_alone(std::span<const T> values, Id* ids, FreeSlots& free_slots) {
+  while (!table<T>().refill(free_slots, values.size())) make_room<T>(on_this_thread);
+  table<T>().intern(values, ids, free_slots);
 }
 
 void Store::intern(std::span<const Quad> quads, Id* ids) {
   arguments_ = quads;
   const absl::Cleanup reset = [this] { arguments_ = {}; };
-  intern_alone(quads, ids, quad_supply_);
+  intern_alone(quads, ids, free_quads_);
 }
 
 void Store::intern(std::span<const Leaf> leaves, Id* ids) {
-  intern_alone(leaves, ids, leaf_supply_);
+  intern_alone(leaves, ids, free_leaves_);
 }
 
 Id Store::intern(const Quad& quad) {
@@ -62,9 +62,9 @@ void Store::admit_level(int level) {
   stack_.set(std::max(stack_.bytes(), static_cast<std::size_t>(level) * kStackBytesPerLevel));
 }
 
-Holder::Holder(Store& store) { link(store); }
+RootSet::RootSet(Store& store) { link(store); }
 
-Holder& Holder::operator=(const Holder& other) {
+RootSet& RootSet::operator=(const RootSet& other) {
   if (this != &other && store_ != other.store_) {
     unlink();
     link(*other.store_);
@@ -72,20 +72,20 @@ Holder& Holder::operator=(const Holder& other) {
   return *this;
 }
 
-Holder::~Holder() { unlink(); }
+RootSet::~RootSet() { unlink(); }
 
-void Holder::link(Store& store) {
+void RootSet::link(Store& store) {
   store_ = &store;
   previous_ = nullptr;
-  next_ = std::exchange(store.holders_, this);
+  next_ = std::exchange(store.root_sets_, this);
   if (next_ != nullptr) next_->previous_ = this;
 }
 
-void Holder::unlink() {
-  (previous_ != nullptr ? previous_->next_ : store_->holders_) = next_;
+void RootSet::unlink() {
+  (previous_ != nullptr ? previous_->next_ : store_->root_sets_) = next_;
   if (next_ != nullptr) next_->previous_ = previous_;
 }
 
-Pins::Pins(Store& store) : Holder(store), ids_(store.budget()) {}
+PinnedIds::PinnedIds(Store& store) : RootSet(store), ids_(store.budget()) {}
 
 }  // namespace hashlife

@@ -9,7 +9,7 @@
 #include "engine/core/budget.h"
 #include "engine/core/control.h"
 #include "engine/core/deep_stack.h"
-#include "engine/core/spread.h"
+#include "engine/core/parallel_for.h"
 #include "engine/tree/node.h"
 #include "engine/tree/table.h"
 
@@ -32,7 +32,7 @@ class Marker {
   friend class Store;
 
   Store* store_;
-  Heartbeat heartbeat_;
+  StopCheck stop_check_;
   std::vector<Id> unvisited_;
   std::size_t most_quads_ = kLeafFlag;
   std::size_t most_leaves_ = kLeafFlag;
@@ -40,20 +40,20 @@ class Marker {
 
 // Anything that holds ids while something is interned derives from this, and so takes part in the
 // phases of each collection, in this order.
-class Holder {
+class RootSet {
  public:
-  explicit Holder(Store& store);
-  Holder(const Holder& other) : Holder(*other.store_) {}
-  Holder& operator=(const Holder& other);
-  virtual ~Holder();
+  explicit RootSet(Store& store);
+  RootSet(const RootSet& other) : RootSet(*other.store_) {}
+  RootSet& operator=(const RootSet& other);
+  virtual ~RootSet();
 
   [[nodiscard]] Store& store() const { return *store_; }
 
-  virtual void return_supplies() {}
+  virtual void return_free_slots() {}
   virtual void keep_needed(Marker& /*marker*/) const {}
   virtual void keep_useful(Marker& /*marker*/) const {}
   // Drops every id that was not kept, before any is used again.
-  virtual void forget_dead(const Marker& /*marker*/, Spread /*spread*/) {}
+  virtual void forget_dead(const Marker& /*marker*/, ParallelFor /*parallel_for*/) {}
 
  private:
   friend class Store;
@@ -61,14 +61,14 @@ class Holder {
   void unlink();
 
   Store* store_ = nullptr;
-  Holder* previous_ = nullptr;
-  Holder* next_ = nullptr;
+  RootSet* previous_ = nullptr;
+  RootSet* next_ = nullptr;
 };
 
 // Ids that stay alive for as long as this does.
-class Pins : public Holder {
+class PinnedIds : public RootSet {
  public:
-  explicit Pins(Store& store);
+  explicit PinnedIds(Store& store);
 
   Id add(Id id) { return ids_.emplace_back(id); }
   void keep_needed(Marker& marker) const override {
@@ -80,7 +80,7 @@ class Pins : public Holder {
 };
 
 // All the squares of one universe. When a table fills it grows, up to a share of the budget; from
-// then on the store collects the squares that no Holder keeps.
+// then on the store collects the squares that no RootSet keeps.
 class Store {
  public:
   // `max_ids` is for each of Quads and Leaves.
@@ -92,7 +92,7 @@ class Store {
     return nine_windows(quad(square.nw), quad(square.ne), quad(square.sw), quad(square.se));
   }
 
-  // These may collect. The ids within the arguments survive that; others need a Holder.
+  // These may collect. The ids within the arguments survive that; others need a RootSet.
   Id intern(const Quad& quad);
   Id intern(const Leaf& leaf);
   void intern(std::span<const Quad> quads, Id* ids);
@@ -109,7 +109,7 @@ class Store {
   }
   // Frees slots in a full table, or throws Failure::kMemory. No other thread may be working.
   template <typename T>
-  void make_room(Spread spread);
+  void make_room(ParallelFor parallel_for);
 
   // Gives the budget back all that is not needed.
   void shrink();
@@ -151,25 +151,25 @@ class Store {
   [[nodiscard]] std::size_t collections() const { return collections_; }
 
  private:
-  friend class Holder;
+  friend class RootSet;
   friend class Marker;
 
   template <typename T>
-  void intern_alone(std::span<const T> values, Id* ids, Supply& supply);
-  void gather_supplies();
+  void intern_alone(std::span<const T> values, Id* ids, FreeSlots& free_slots);
+  void gather_free_slots();
   template <typename T>
-  bool grow(std::size_t allowance, Spread spread);
+  bool grow(std::size_t allowance, ParallelFor parallel_for);
   Marker mark_needed();
-  void collect(absl::FunctionRef<Marker()> mark, bool trim, Spread spread);
+  void collect(absl::FunctionRef<Marker()> mark, bool trim, ParallelFor parallel_for);
 
   Budget* budget_;
   const Control* control_;
   Table<Quad> quads_;
   Table<Leaf> leaves_;
-  Supply quad_supply_;
-  Supply leaf_supply_;
+  FreeSlots free_quads_;
+  FreeSlots free_leaves_;
   std::span<const Quad> arguments_;  // Of the intern() in progress.
-  Holder* holders_ = nullptr;
+  RootSet* root_sets_ = nullptr;
   DeepStack deep_stack_;
   Charge stack_;
   std::size_t collections_ = 0;

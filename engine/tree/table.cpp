@@ -42,7 +42,7 @@ template <typename T>
 Table<T>::Table(Budget& budget, std::size_t max_capacity)
     : max_capacity_(std::clamp<std::size_t>(max_capacity, kSmallest, kLeafFlag - 1) / kGranule *
                     kGranule),
-      cells_(budget, std::min(max_capacity_, capacity_for(budget.limit())) * sizeof(Cell<T>)),
+      slots_(budget, std::min(max_capacity_, capacity_for(budget.limit())) * sizeof(Slot<T>)),
       index_(budget,
              entries_for(std::min(max_capacity_, capacity_for(budget.limit()))) * sizeof(Entry)),
       used_(budget, capacity_for(budget.limit()) / 8),
@@ -52,9 +52,9 @@ Table<T>::Table(Budget& budget, std::size_t max_capacity)
 }
 
 template <typename T>
-bool Table<T>::claim(Supply& supply, std::size_t count) {
+bool Table<T>::claim(FreeSlots& free_slots, std::size_t count) {
   if (!indexed_) return false;
-  while (supply.count < count) {
+  while (free_slots.count < count) {
     // Each range of words goes to one thread, so the bits need no atomics.
     const std::size_t first = next_word_.fetch_add(kWordsPerClaim, kRelaxed);
     if (first >= capacity_ / 64) return false;
@@ -62,7 +62,8 @@ bool Table<T>::claim(Supply& supply, std::size_t count) {
       std::uint64_t free = ~std::exchange(used_.as<std::uint64_t>()[word], ~0ULL);
       while (free != 0) {
         const int bit = 63 - std::countl_zero(free);
-        supply.slots[supply.count++] = static_cast<Id>(word * 64 + static_cast<unsigned>(bit));
+        free_slots.slots[free_slots.count++] =
+            static_cast<Id>(word * 64 + static_cast<unsigned>(bit));
         free ^= 1ULL << bit;
       }
     }
@@ -71,35 +72,35 @@ bool Table<T>::claim(Supply& supply, std::size_t count) {
 }
 
 template <typename T>
-void Table<T>::take_back(Supply& supply) {
-  for (const Id slot : std::span(supply.slots).first(std::exchange(supply.count, 0))) {
+void Table<T>::take_back(FreeSlots& free_slots) {
+  for (const Id slot : std::span(free_slots.slots).first(std::exchange(free_slots.count, 0))) {
     used_.as<std::uint64_t>()[slot / 64] &= ~(1ULL << (slot % 64));
   }
   next_word_ = 0;
 }
 
 template <typename T>
-inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, Supply& supply) {
+inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, FreeSlots& free_slots) {
   for (std::size_t at = home(hash);; at = after(at)) {
     Entry& entry = index_.as<Entry>()[at];
     std::uint32_t found = entry.load(std::memory_order_acquire);
     if (found == 0) {
       // The slot is ours alone until the exchange publishes it.
-      const Id slot = supply.slots[supply.count - 1];
-      cell(slot).value = value;
-      if constexpr (kFlag == 0) cell(slot).link.store(kNoLink, kRelaxed);
+      const Id slot = free_slots.slots[free_slots.count - 1];
+      slot_of(slot).value = value;
+      if constexpr (kFlag == 0) slot_of(slot).link.store(kNoLink, kRelaxed);
       if (entry.compare_exchange_strong(found, mixed(slot, hash), std::memory_order_acq_rel)) {
-        --supply.count;
+        --free_slots.count;
         return slot | kFlag;
       }
     }
     const Id slot = mixed(found, hash);
-    if (slot < capacity_ && cell(slot).value == value) return slot | kFlag;
+    if (slot < capacity_ && slot_of(slot).value == value) return slot | kFlag;
   }
 }
 
 template <typename T>
-void Table<T>::intern(std::span<const T> values, Id* ids, Supply& supply) {
+void Table<T>::intern(std::span<const T> values, Id* ids, FreeSlots& free_slots) {
   const Entry* index = index_.as<Entry>();
   std::uint32_t* hashes = ids;  // Each is replaced by its id in the last loop.
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -111,16 +112,16 @@ void Table<T>::intern(std::span<const T> values, Id* ids, Supply& supply) {
     const std::size_t at = home(hashes[i]);
     const Id likely_slot = std::min(mixed(index[at].load(kRelaxed), hashes[i]),
                                     mixed(index[after(at)].load(kRelaxed), hashes[i]));
-    __builtin_prefetch(&cell(likely_slot < capacity_ ? likely_slot : kEmpty));
+    __builtin_prefetch(&slot_of(likely_slot < capacity_ ? likely_slot : kEmpty));
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
-    ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], supply);
+    ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], free_slots);
   }
 }
 
 template <typename T>
 std::size_t Table<T>::bytes_for(std::size_t capacity) {
-  return capacity * sizeof(Cell<T>) + entries_for(capacity) * sizeof(Entry) + capacity / 4;
+  return capacity * sizeof(Slot<T>) + entries_for(capacity) * sizeof(Entry) + capacity / 4;
 }
 
 template <typename T>
@@ -165,7 +166,7 @@ template <typename T>
 void Table<T>::map(std::size_t capacity) {
   used_.resize(capacity / 8);
   saved_marks_.resize(capacity / 8);
-  cells_.resize(capacity * sizeof(Cell<T>));
+  slots_.resize(capacity * sizeof(Slot<T>));
   index_.resize_to_fill(entries_for(capacity) * sizeof(Entry));
   capacity_ = capacity;
   entries_ = entries_for(capacity);
@@ -173,7 +174,7 @@ void Table<T>::map(std::size_t capacity) {
 }
 
 template <typename T>
-void Table<T>::resize(std::size_t capacity, const Control& control, Spread spread) {
+void Table<T>::resize(std::size_t capacity, const Control& control, ParallelFor parallel_for) {
   drop_index();
   capacity =
       std::min((std::max(capacity, extent()) + kGranule - 1) / kGranule * kGranule, max_capacity_);
@@ -184,7 +185,7 @@ void Table<T>::resize(std::size_t capacity, const Control& control, Spread sprea
     map(capacity_);
   }
   next_word_ = 0;
-  in_slices(control, spread, extent(),
+  in_slices(control, parallel_for, extent(),
             [&](std::size_t begin, std::size_t end) { reindex(begin / 64, end / 64); });
   indexed_ = true;
 }
@@ -197,7 +198,7 @@ void Table<T>::reindex(std::size_t first_word, std::size_t end_word) {
     std::size_t count = 0;
     for (std::uint64_t used = used_.as<std::uint64_t>()[word]; used != 0; used &= used - 1) {
       const auto slot = static_cast<Id>(word * 64 + static_cast<unsigned>(std::countr_zero(used)));
-      const std::uint32_t hash = hash_of(cell(slot).value);
+      const std::uint32_t hash = hash_of(slot_of(slot).value);
       __builtin_prefetch(index + home(hash), 1);
       batch[count] = {slot, hash};
       count += slot != kEmpty ? 1 : 0;

@@ -7,8 +7,8 @@
 #include <span>
 #include <type_traits>
 
-#include "engine/core/region.h"
-#include "engine/core/spread.h"
+#include "engine/core/page_array.h"
+#include "engine/core/parallel_for.h"
 #include "engine/tree/node.h"
 
 namespace hashlife {
@@ -17,29 +17,29 @@ namespace hashlife {
 inline constexpr std::size_t kMaxBatch = 256;
 
 // Free slots that one thread has claimed, so that threads share no counter as they intern.
-struct Supply {
+struct FreeSlots {
   std::array<Id, 2 * kMaxBatch> slots{};
   std::size_t count = 0;
 };
 
 // What a table holds in a slot.
 template <typename T>
-struct Cell {
+struct Slot {
   T value;
 };
 
 // Whoever reads a Quad's children gets its link in the same cache line. The store never follows a
-// link: it starts as kNoLink, and the one Holder that sets it drops it when its target dies.
+// link: it starts as kNoLink, and the one RootSet that sets it drops it when its target dies.
 inline constexpr Id kNoLink = ~Id{0};
 template <>
-struct Cell<Quad> {
+struct Slot<Quad> {
   Quad value;
   std::atomic<Id> link;
 };
-static_assert(sizeof(Cell<Quad>) == 20);
+static_assert(sizeof(Slot<Quad>) == 20);
 
 // Hash-conses Quads or Leaves: a flat array in which they never move, and an index from their
-// contents to their slots. A slot costs its Cell and 6 bytes of index.
+// contents to their slots. A slot costs its Slot and 6 bytes of index.
 //
 // Any number of threads may read, refill and intern at once. The other calls need the table alone.
 template <typename T>
@@ -50,16 +50,16 @@ class Table {
 
   Table(Budget& budget, std::size_t max_capacity);
 
-  [[nodiscard]] Cell<T>& cell(Id id) const { return cells_.as<Cell<T>>()[id & ~kFlag]; }
-  const T& operator[](Id id) const { return cell(id).value; }
+  [[nodiscard]] Slot<T>& slot_of(Id id) const { return slots_.as<Slot<T>>()[id & ~kFlag]; }
+  const T& operator[](Id id) const { return slot_of(id).value; }
 
-  // Tops the supply up to `count` slots, at most kMaxBatch. False if the table is full.
-  bool refill(Supply& supply, std::size_t count) {
-    return supply.count >= count || claim(supply, count);
+  // Tops the free_slots up to `count` slots, at most kMaxBatch. False if the table is full.
+  bool refill(FreeSlots& free_slots, std::size_t count) {
+    return free_slots.count >= count || claim(free_slots, count);
   }
-  // Needs a slot in the supply for each value. The batch overlaps its waits for memory.
-  void intern(std::span<const T> values, Id* ids, Supply& supply);
-  void take_back(Supply& supply);
+  // Needs a slot in the free_slots for each value. The batch overlaps its waits for memory.
+  void intern(std::span<const T> values, Id* ids, FreeSlots& free_slots);
+  void take_back(FreeSlots& free_slots);
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] std::size_t max_capacity() const { return max_capacity_; }
@@ -83,7 +83,7 @@ class Table {
 
   // Sets the capacity, if the budget allows, and rebuilds the index. All supplies must be back.
   // If that is stopped the table can be read, but counts as full until a resize has finished.
-  void resize(std::size_t capacity, const Control& control, Spread spread);
+  void resize(std::size_t capacity, const Control& control, ParallelFor parallel_for);
   void drop_index() { indexed_ = false; }
   [[nodiscard]] bool indexed() const { return indexed_; }
 
@@ -91,7 +91,7 @@ class Table {
   // A slot, under as many bits of its hash as there is room for; 0 is free.
   using Entry = std::atomic<std::uint32_t>;
 
-  bool claim(Supply& supply, std::size_t count);
+  bool claim(FreeSlots& free_slots, std::size_t count);
   [[nodiscard]] std::size_t home(std::uint32_t hash) const { return hash * entries_ >> 32; }
   [[nodiscard]] std::size_t after(std::size_t at) const { return at + 1 == entries_ ? 0 : at + 1; }
   // The slot in an entry with this hash, and from an entry with another something far too large.
@@ -99,15 +99,15 @@ class Table {
   [[nodiscard]] Id mixed(std::uint32_t entry, std::uint32_t hash) const {
     return entry ^ hash << slot_bits_;
   }
-  Id find_or_add(const T& value, std::uint32_t hash, Supply& supply);
+  Id find_or_add(const T& value, std::uint32_t hash, FreeSlots& free_slots);
   void reindex(std::size_t first_word, std::size_t end_word);
   void map(std::size_t capacity);
 
   std::size_t max_capacity_;
-  Region cells_;
-  Region index_;
-  Region used_;  // A bit for each slot: set while it holds a value or lies in a supply.
-  Region saved_marks_;
+  PageArray slots_;
+  PageArray index_;
+  PageArray used_;  // A bit for each slot: set while it holds a value or lies in a free_slots.
+  PageArray saved_marks_;
   bool indexed_ = true;
   std::size_t capacity_ = 0;
   std::size_t entries_ = 0;

@@ -6,7 +6,7 @@
 namespace hashlife {
 
 Tree::Tree(Store& store, Id root, int level, BigInt x, BigInt y, int leaf_level)
-    : Holder(store),
+    : RootSet(store),
       root_(root),
       level_(level),
       leaf_level_(leaf_level),

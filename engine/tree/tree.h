@@ -10,12 +10,12 @@ namespace hashlife {
 
 // Cells at a place on the plane: a square of side 2^level whose top-left cell is (x, y), with
 // nothing around it. A cheap value that keeps its own squares alive.
-class Tree : public Holder {
+class Tree : public RootSet {
  public:
   // The root is always a Quad, so the level is above kLeafLevel.
   static constexpr int kMinLevel = kLeafLevel + 1;
 
-  explicit Tree(Store& store) : Holder(store) {}
+  explicit Tree(Store& store) : RootSet(store) {}
   Tree(Store& store, Id root, int level, BigInt x, BigInt y, int leaf_level = kLeafLevel);
 
   // Another tree with the same kind of leaves.

@@ -1,11 +1,10 @@
-#include "engine/api/generations.h"
-
 #include <absl/strings/match.h>
 
 #include <string>
 #include <vector>
 
 #include "engine/core/limits.h"
+#include "engine/jobs/generations.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 

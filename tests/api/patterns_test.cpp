@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/api/evaluate.h"
 #include "engine/api/universe.h"
+#include "engine/jobs/evaluate.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 

@@ -1,5 +1,4 @@
-#include "engine/api/pictures.h"
-
+#include "engine/jobs/pictures.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 

@@ -3,7 +3,7 @@
 #include "engine/core/bigint.h"
 #include "engine/core/limits.h"
 #include "engine/core/machine.h"
-#include "engine/core/region.h"
+#include "engine/core/page_array.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 
@@ -50,7 +50,7 @@ TEST_CASE("BigInt crosses 64 bits without wrapping") {
 
 TEST_CASE("A region is charged, zeroed and limited") {
   Budget budget(std::size_t{1} << 20);
-  Region region(budget, std::size_t{1} << 30);
+  PageArray region(budget, std::size_t{1} << 30);
   region.resize(std::size_t{1} << 19);
   CHECK(budget.unused() == std::size_t{1} << 19);
   region.as<char>()[100000] = 1;

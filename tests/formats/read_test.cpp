@@ -6,7 +6,7 @@
 #include "engine/api/universe.h"
 #include "engine/core/limits.h"
 #include "engine/formats/pattern_file.h"
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 #include "tests/support/catch.h"
 #include "tests/support/refusal.h"
 
@@ -263,7 +263,7 @@ TEST_CASE("A long list of coordinates needs no more memory than its tree", "[for
 TEST_CASE("Long runs of live cells cost nothing", "[formats]") {
   World world(std::size_t{4} << 20);
   const Tree tree = parse(world, "3b1000000000000o$70b999999999000o5bo40$2o!").cells;
-  CHECK(Census(world.store).population(tree) == 1999999999003);
+  CHECK(CellCounter(world.store).population(tree) == 1999999999003);
   CHECK(bounding_box(tree) == Rect{0, 0, 1000000000003, 42});
 }
 

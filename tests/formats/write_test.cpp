@@ -8,7 +8,7 @@
 
 #include "engine/formats/pattern_file.h"
 #include "engine/formats/rle.h"
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 #include "tests/support/catch.h"
 #include "tests/support/naive_board.h"
 #include "tests/support/refusal.h"
@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void save(const PatternFile& pattern, const std::string& path) {
-  write_pattern(pattern, Census(pattern.cells.store()).population(pattern.cells), path);
+  write_pattern(pattern, CellCounter(pattern.cells.store()).population(pattern.cells), path);
 }
 
 PatternFile glider_file(World& world) {

@@ -1,5 +1,5 @@
 // Generations come once each, in rising order.
-#include "engine/api/generations.h"
+#include "engine/jobs/generations.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz(std::string_view text) {

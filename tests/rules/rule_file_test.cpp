@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "engine/rules/cell_rule.h"
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 #include "tests/support/refusal.h"
 
 namespace hashlife::testing {

@@ -13,11 +13,11 @@ namespace {
 void run(const char* name, const char* rule_text, const Cells& cells, const BigInt& generations) {
   World world;
   Driver driver(world.store, 1);
-  Census census(world.store);
+  CellCounter counter(world.store);
   const Rule rule = rule_of(rule_text);
   const Tree start = repacked(to_tree(world.store, cells), rule.leaf_level());
-  const Tree end = advance_on_grid(driver, census, start, Kernel(rule), generations, {});
-  absl::PrintF("%-16s %s  squares %7d  cost %8.0f\n", name, census.digest(end, bounding_box(end)),
+  const Tree end = advance_on_grid(driver, counter, start, Kernel(rule), generations, {});
+  absl::PrintF("%-16s %s  squares %7d  cost %8.0f\n", name, counter.digest(end, bounding_box(end)),
                driver.computed_squares(), driver.cost());
 }
 

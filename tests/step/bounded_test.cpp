@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "engine/step/flat_grid.h"
+#include "engine/step/dense/flat_grid.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
 #include "engine/tree/row_scanner.h"
@@ -113,11 +113,11 @@ struct BoundedWorld : World {
   using World::World;
 
   Tree advance(const Tree& tree, const Kernel& kernel, const BigInt& generations) {
-    return BoundedRun(driver, census, waypoints).advance(tree, kernel, generations);
+    return BoundedRun(driver, counter, waypoints).advance(tree, kernel, generations);
   }
 
   Driver driver{store, 1};
-  Census census{store};
+  CellCounter counter{store};
   Waypoints waypoints;
 };
 
@@ -160,7 +160,7 @@ TEST_CASE("Every shape and size of grid agrees with the naive grid") {
       for (int i = 0; i < step; ++i) cells = naive_grid_step(cells, rule, generation++);
       REQUIRE(grid_cells(tree, rule.grid()) == cells);
       for (std::int64_t left = step; flat && left > 0;)
-        left -= flat->advance(left, world.driver.crew());
+        left -= flat->advance(left, world.driver.pool());
       if (flat) REQUIRE(grid_cells(flat->tree(), rule.grid()) == cells);
     }
   }
@@ -228,7 +228,7 @@ TEST_CASE("Flat grids agree with trees, on several threads and under wide rules"
   const Rule rule = rule_of(text);
   std::mt19937_64 random(52);
   BoundedWorld world;
-  Crew crew(4);
+  ThreadPool pool(4);
   const Rect area = rule.grid().area();
   Tree tree(world.store);
   for (const Rect& corner : {area, area.moved(area.width - 30, area.height - 30)}) {
@@ -237,7 +237,7 @@ TEST_CASE("Flat grids agree with trees, on several threads and under wide rules"
   tree = repacked(tree, rule.leaf_level());
   FlatGrid flat(tree, Kernel(rule));
   for (int generation = 0; generation < 6; ++generation) {
-    flat.advance(1, crew);
+    flat.advance(1, pool);
     // What a grid sees beyond its edges, built without the code under test.
     const Tree before = tree;
     for (int i = 0; i < 9 && rule.grid().shape == Grid::Shape::kTorus; ++i) {

@@ -2,9 +2,9 @@
 
 #include <oneapi/tbb/global_control.h>
 
-#include "engine/step/shortcut.h"
-#include "engine/step/tile_field.h"
-#include "engine/step/tips.h"
+#include "engine/step/dense/tile_field.h"
+#include "engine/step/periods/period_skipper.h"
+#include "engine/step/periods/ship_probe.h"
 #include "engine/tree/edit.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -22,9 +22,9 @@ Tree seeded_soup(World& world, int side) {
 
 // By hashing alone.
 std::string soup_after_jump(World& world, std::size_t threads) {
-  Crew crew(threads);
-  Jumper jumper(world.store, crew);
-  return summary(jumper.jump(seeded_soup(world, 400), Kernel(Rule()), 700));
+  ThreadPool pool(threads);
+  Hashing hashing(world.store, pool);
+  return summary(hashing.jump(seeded_soup(world, 400), Kernel(Rule()), 700));
 }
 
 TEST_CASE("Any rule, place and split of the steps agrees with naive Life on every target") {
@@ -114,7 +114,7 @@ TEST_CASE("Tiles agree with naive Life for any rule on every target") {
   for (const VectorTarget& target : vector_targets()) {
     std::mt19937_64 random(10);
     World world;
-    Crew crew(1);
+    ThreadPool pool(1);
     for (int round = 0; round < 16; ++round) {
       const Kernel kernel(random_rule(random), target);
       CAPTURE(target.name, round, kernel.rule().str());
@@ -124,7 +124,7 @@ TEST_CASE("Tiles agree with naive Life for any rule on every target") {
       cells.merge(moved(glider(), -below(random, 99), -below(random, 99)));
       TileField field(to_tree(world.store, cells, x, -x));
       for (int left = kernel.rule().steps_like(Rule()) ? 20 : 3; left > 0; --left) {
-        field.advance_round(kernel, crew);
+        field.advance_round(kernel, pool);
         cells = naive_advance(cells, kernel.rule(), TileField::kRoundGenerations);
         REQUIRE(to_cells(field.tree(), x, -x) == cells);
       }
@@ -143,18 +143,18 @@ TEST_CASE("A soup is stepped as tiles while it burns, and by hashing afterwards"
   CHECK(driver.dense_rounds() < 5000);
 
   World other;
-  Crew crew(1);
-  Jumper jumper(other.store, crew);
-  CHECK(summary(end) == summary(jumper.jump(seeded_soup(other, 300), life, generations)));
-  CHECK(driver.computed_squares() < jumper.work().squares);
+  ThreadPool pool(1);
+  Hashing hashing(other.store, pool);
+  CHECK(summary(end) == summary(hashing.jump(seeded_soup(other, 300), life, generations)));
+  CHECK(driver.computed_squares() < hashing.work().squares);
 }
 
 // Two jumps of Life that pay for a period search, and then a skip. Returns the generations left.
-BigInt search_and_skip(Jumper& jumper, Tree& tree, BigInt left) {
+BigInt search_and_skip(Hashing& hashing, Tree& tree, BigInt left) {
   const Kernel life{Rule()};
-  Shortcut shortcut(jumper, life);
+  PeriodSkipper shortcut(hashing, life);
   for (int jumps = 0; jumps < 2; ++jumps) {
-    tree = jumper.jump(tree, life, 64);
+    tree = hashing.jump(tree, life, 64);
     left -= 64;
     shortcut.follow(tree, 64, 100000, left);
   }
@@ -168,11 +168,11 @@ TEST_CASE("A large spaceship skips its periods, and one with a stray block does 
   const bool stray = GENERATE(false, true);
   if (stray) cells.merge(moved(picture("OO OO"), 0, 900));
   World world;
-  Crew crew(1);
-  Jumper jumper(world.store, crew);
+  ThreadPool pool(1);
+  Hashing hashing(world.store, pool);
   const BigInt goal = BigInt::power(10, 40);
   Tree tree = to_tree(world.store, cells);
-  const BigInt left = search_and_skip(jumper, tree, goal);
+  const BigInt left = search_and_skip(hashing, tree, goal);
   CHECK(left == (stray ? goal - 128 : 0));
   if (!stray) CHECK(to_cells(tree, goal / 4, goal / 4) == cells);
 }
@@ -183,28 +183,28 @@ TEST_CASE("Parts that lie far apart skip their periods until they might meet") {
   const bool in_the_way = GENERATE(false, true);
   const Cells rest = moved(picture("OOO"), 90'100, in_the_way ? 90'000 : -9000);
   World world;
-  Crew crew(1);
-  Jumper jumper(world.store, crew);
+  ThreadPool pool(1);
+  Hashing hashing(world.store, pool);
   const Tree start = united(to_tree(world.store, ships), to_tree(world.store, rest));
   const BigInt goal = 1'000'001;
   Tree tree = start;
-  const BigInt left = search_and_skip(jumper, tree, goal);
+  const BigInt left = search_and_skip(hashing, tree, goal);
   CHECK((in_the_way ? left > 640'000 && left < 642'000 : left == 0));
-  CHECK(summary(tree) == summary(jumper.jump(start, Kernel(Rule()), goal - left)));
+  CHECK(summary(tree) == summary(hashing.jump(start, Kernel(Rule()), goal - left)));
 }
 
 TEST_CASE("An oscillator's period is skipped too, and under B0 only in pairs of generations") {
   World world;
-  Crew crew(1);
-  Jumper jumper(world.store, crew);
+  ThreadPool pool(1);
+  Hashing hashing(world.store, pool);
   const auto [rule, cells, period] = GENERATE(
       std::tuple("B3/S23", "..O....O.. OO.OOOO.OO ..O....O..", 15), std::tuple("B0/S", "O", 2));
   const Kernel kernel(rule_of(rule));
-  Shortcut shortcut(jumper, kernel);
-  Tree tree = jumper.jump(to_tree(world.store, picture(cells)), kernel, 64);
+  PeriodSkipper shortcut(hashing, kernel);
+  Tree tree = hashing.jump(to_tree(world.store, picture(cells)), kernel, 64);
   BigInt left = BigInt::power(10, 40) + 1;
   for (int jumps = 0; jumps < 2; ++jumps) {
-    tree = jumper.jump(tree, kernel, 64);
+    tree = hashing.jump(tree, kernel, 64);
     shortcut.follow(tree, 64, 10'000'000, left);
   }
   shortcut.skip(tree, left);
@@ -216,13 +216,13 @@ TEST_CASE("A large spaceship's tips give its period away, but only the cells con
   const bool stray = GENERATE(false, true);
   if (stray) cells.merge(moved(picture("OO OO"), 20000, 100));
   World world;
-  Crew crew(1);
-  Jumper jumper(world.store, crew);
+  ThreadPool pool(1);
+  Hashing hashing(world.store, pool);
   const Kernel life{Rule()};
   Tree tree = to_tree(world.store, cells);
-  CHECK(period_of_tips(tree, jumper, life, 100) == 12);
+  CHECK(period_of_tips(tree, hashing, life, 100) == 12);
 
-  Shortcut shortcut(jumper, life);
+  PeriodSkipper shortcut(hashing, life);
   BigInt left = 12005;
   CHECK(shortcut.try_tips(tree, left) == !stray);
   shortcut.skip(tree, left);

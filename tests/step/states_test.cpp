@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "engine/step/driver.h"
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/naive_board.h"
@@ -206,7 +206,7 @@ TEST_CASE("Under B0 a tree holds the cells that differ from the background") {
 TEST_CASE("Population, box and digest do not depend on how states are packed") {
   std::mt19937_64 random(33);
   World world;
-  Census census(world.store);
+  CellCounter counter(world.store);
   for (const int states : {2, 16, 256}) {
     Board board(kBoardLevel);
     board.scatter(random, 21, states);
@@ -217,7 +217,7 @@ TEST_CASE("Population, box and digest do not depend on how states are packed") {
     for (int level = kLowestLeafLevel; level <= leaf_level_for(states); ++level) {
       const Tree tree = reframed(repacked(widest, level), -5, -7, 8);
       CHECK(Board(tree, kBoardLevel) == board);
-      CHECK(census.population(tree) == population);
+      CHECK(counter.population(tree) == population);
       CHECK(bounding_box(tree) == Rect{3, 9, 59, 42});
       CHECK(summary(tree) == summary(widest));
     }

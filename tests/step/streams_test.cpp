@@ -17,11 +17,11 @@ struct Outcome {
 
 Outcome after_jump(World& world, const Cells& cells, int generations, AxisSet axes,
                    std::size_t threads = 1, const Rule& rule = Rule()) {
-  Crew crew(threads);
-  Jumper jumper(world.store, crew);
-  jumper.set_streams(axes);
-  const Tree tree = jumper.jump(to_tree(world.store, cells), Kernel(rule), generations);
-  return {summary(tree), jumper.work()};
+  ThreadPool pool(threads);
+  Hashing hashing(world.store, pool);
+  hashing.set_streams(axes);
+  const Tree tree = hashing.jump(to_tree(world.store, cells), Kernel(rule), generations);
+  return {summary(tree), hashing.work()};
 }
 
 TEST_CASE("Streams that collide, just miss or pass widely end as they do without layers") {
@@ -130,9 +130,9 @@ TEST_CASE("A result in layers is never taken for a plain one") {
   // The whole of the second jump's square lies within the first's, where its result is a pair.
   const int level = GENERATE(10, 11, 12, 13, 14);
   World world;
-  Crew crew(1);
-  Jumper jumper(world.store, crew);
-  jumper.set_streams(kEveryAxis);
+  ThreadPool pool(1);
+  Hashing hashing(world.store, pool);
+  hashing.set_streams(kEveryAxis);
   const Kernel life{Rule()};
   const Cells glider = ship_for(0);
   const Tree small = to_tree(world.store, glider);
@@ -141,7 +141,7 @@ TEST_CASE("A result in layers is never taken for a plain one") {
   // Each tree jumps twice, to lean both ways.
   for (const Tree& tree : {reframed(small, corner, corner, 18), small}) {
     for (int lean = 0; lean < 2; ++lean)
-      REQUIRE(to_cells(jumper.jump(tree, life, 1024), 256, 256) == glider);
+      REQUIRE(to_cells(hashing.jump(tree, life, 1024), 256, 256) == glider);
   }
 }
 
@@ -150,10 +150,10 @@ TEST_CASE("Lanes that were proved from an odd generation are not taken for an ev
   const Kernel even(blinking_rule_with_gliders());
   const Kernel odd = even.after(1);
   World world;
-  Crew crew(1);
+  ThreadPool pool(1);
   Memo memo(world.store);
-  Worker worker(memo, crew, 0);
-  worker.most_squares = Jumper::kUnlimited;
+  Worker worker(memo, pool, 0);
+  worker.most_squares = Hashing::kUnlimited;
   int differences = 0;
   for (int round = 0; round < 400; ++round) {
     const Tree tree = to_tree(world.store, moved(soup(random, 4, 4, 60), below(random, 3), 14));

@@ -9,12 +9,12 @@
 #include <sstream>
 #include <vector>
 
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 
 namespace hashlife::testing {
 namespace {
 
-Id build(Pins& pins, const std::vector<Cell>& cells, int level) {
+Id build(PinnedIds& pins, const std::vector<Cell>& cells, int level) {
   if (cells.empty()) return kEmpty;
   if (level == kLeafLevel) {
     Leaf leaf{};
@@ -98,7 +98,7 @@ Tree to_tree(Store& store, const Cells& cells, const BigInt& x, const BigInt& y)
   for (const Cell& cell : local) {
     level = std::max(level, BigInt(cell.first | cell.second).bit_width());
   }
-  Pins pins(store);
+  PinnedIds pins(store);
   return {store, build(pins, {local.begin(), local.end()}, level), level, x + corner.first,
           y + corner.second};
 }
@@ -112,7 +112,7 @@ Cells to_cells(const Tree& tree, const BigInt& x, const BigInt& y) {
 std::string summary(const Tree& tree) {
   const auto box = bounding_box(tree);
   return box.value_or(Rect()).x.str() + "," + box.value_or(Rect()).y.str() + " " +
-         Census(tree.store()).digest(tree, box);
+         CellCounter(tree.store()).digest(tree, box);
 }
 
 std::optional<Error> error_of(const std::function<void()>& action) {

@@ -1,6 +1,6 @@
 #include "tests/support/specimens.h"
 
-#include "engine/step/axis.h"
+#include "engine/step/way/axis.h"
 
 namespace hashlife::testing {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/tree/census.h"
+#include "engine/tree/cell_counter.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
 #include "tests/support/catch.h"
@@ -12,7 +12,7 @@ namespace hashlife::testing {
 namespace {
 
 std::string digest_of(const Tree& tree) {
-  return Census(tree.store()).digest(tree, bounding_box(tree));
+  return CellCounter(tree.store()).digest(tree, bounding_box(tree));
 }
 
 // The digest's definition, in plain arithmetic.
@@ -46,7 +46,7 @@ TEST_CASE("Population, bounds and digest match the cells, wherever they lie") {
     REQUIRE(bounding_box(tree) == Rect{x + corner.first, corner.second - x,
                                        cells.rbegin()->first - corner.first + 1,
                                        bottom.second - top.second + 1});
-    REQUIRE(Census(world.store).population(tree) == std::ssize(cells));
+    REQUIRE(CellCounter(world.store).population(tree) == std::ssize(cells));
     REQUIRE(digest_of(tree) == naive_digest(cells, corner));
     REQUIRE(to_cells(trimmed(padded(padded(tree))), x, -x) == cells);
   }
@@ -87,7 +87,7 @@ TEST_CASE("Measures cost time in squares, and tell Thue-Morse patterns apart") {
   }
   const Tree first(world.store, even, top, 0, 0);
   const Tree second(world.store, odd, top, 0, 0);
-  CHECK(Census(world.store).population(first) == BigInt::power_of_two(2 * (top - kLeafLevel)));
+  CHECK(CellCounter(world.store).population(first) == BigInt::power_of_two(2 * (top - kLeafLevel)));
   CHECK(bounding_box(first).value().height == BigInt::power_of_two(top) - 15);
   CHECK(digest_of(first) != digest_of(second));
   CHECK(digest_of(reframed(first, -7, -12345, top + 1)) == digest_of(first));
@@ -100,7 +100,7 @@ TEST_CASE("A store that is full says so, and stays usable") {
   const Cells cells = soup(random, 50, 50);
   const Tree kept = to_tree(world.store, cells);
   const auto error = error_of([&] {
-    for (Pins pins(world.store);;) {
+    for (PinnedIds pins(world.store);;) {
       pins.add(world.store.intern(
           std::bit_cast<Leaf>(std::array{random(), random(), random(), random()})));
     }
@@ -146,12 +146,12 @@ TEST_CASE("Cropping, uniting and turning agree with sets of cells") {
 TEST_CASE("A last checkpoint can count a new pattern after the run was stopped") {
   std::mt19937_64 random(6);
   World world;
-  Census census(world.store);
+  CellCounter counter(world.store);
   const Cells cells = soup(random, 400, 400, 2);
   const Tree tree = to_tree(world.store, cells);
   world.control.cancel();
-  CHECK(failure_of([&] { census.population(tree); }) == Failure::kCancelled);
-  world.store.unstoppably([&] { CHECK(census.population(tree) == std::ssize(cells)); });
+  CHECK(failure_of([&] { counter.population(tree); }) == Failure::kCancelled);
+  world.store.unstoppably([&] { CHECK(counter.population(tree) == std::ssize(cells)); });
 }
 
 }  // namespace

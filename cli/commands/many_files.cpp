@@ -1,0 +1,76 @@
+#include "cli/commands/many_files.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/ascii.h>
+
+#include "cli/process/signals.h"
+#include "cli/terminal/status_counts.h"
+
+namespace hashlife::cli {
+namespace {
+
+Format format_of(const ManyFilesCommand& command) {
+  if (!command.request.results_path) return command.format.value_or(Format::kTable);
+  if (command.format == Format::kTable) {
+    throw Error(Failure::kUsage, "--results takes --format csv or json");
+  }
+  const std::string name = absl::AsciiStrToLower(*command.request.results_path);
+  const bool json =
+      name.ends_with(".json") || name.ends_with(".jsonl") || name.ends_with(".ndjson");
+  return command.format.value_or(json ? Format::kJson : Format::kCsv);
+}
+
+std::size_t longest_name(const FileList& files) {
+  std::size_t longest = 0;
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    longest = std::max(longest, character_count(printable(files.path(file))));
+  }
+  return longest;
+}
+
+std::size_t expected_digits(const ReportRequest& request) {
+  // Files differ widely in size, whatever the generation.
+  constexpr std::size_t kLeastDigits = 7;
+  const auto* batch = std::get_if<PopulationQuery>(&request.query);
+  return batch == nullptr
+             ? 0
+             : std::max(Generations(batch->generations).span().str().size(), kLeastDigits);
+}
+
+}  // namespace
+
+int execute(const ManyFilesCommand& command) {
+  ReportRequest request = command.request;
+  request.memory_cap = command.resources.memory;
+  if (request.paths.empty() && !request.files_from)
+    throw Error(Failure::kUsage, "a PATH or --files-from is required (see --help)");
+  if (std::ranges::count(request.paths, "-") > 0)
+    throw Error(Failure::kUsage, "to read paths from standard input, use --files-from -");
+  const Format format = format_of(command);
+  const FileList files = list_files(request, process_control());
+  Printer printer(format, expected_digits(request),
+                  format == Format::kTable ? longest_name(files) : 0);
+
+  std::optional<StatusCounts> counts;
+  const absl::Cleanup closing_count = [&counts] {
+    if (counts) complain(counts->summary());
+  };
+  std::optional<StatusLine> line;
+  const Oversubscription oversubscription(command.resources.threads);
+  run_report(request, files,
+             {engine_settings(command.resources, process_control()), command.jobs,
+              command.resources.timeout},
+             {.format = format == Format::kCsv ? "csv" : "json",
+              .lines_of = std::bind_front(&Printer::lines, &printer),
+              .print = [&](const std::string& text) { line->write(Stream::kOutput, text); },
+              .remark = complain,
+              .started =
+                  [&](const std::vector<Status>& earlier) {
+                    line.emplace(std::bind_front(&StatusCounts::bar,
+                                                 &counts.emplace(files.size(), earlier)));
+                  },
+              .finished_file = [&](Status status) { counts->count(status); }});
+  return counts->all_ok() ? 0 : 1;
+}
+
+}  // namespace hashlife::cli

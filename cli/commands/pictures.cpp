@@ -1,0 +1,132 @@
+#include "cli/commands/pictures.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+#include <sys/ioctl.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <vector>
+
+#include "cli/process/signals.h"
+#include "cli/terminal/run_status.h"
+
+namespace hashlife::cli {
+namespace {
+
+// In pixels, of which a character has two. The caption and the prompt keep their lines.
+std::pair<int, int> terminal_size() {
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return {80, 44};
+  return {size.ws_col, 2 * std::max(size.ws_row - 2, 1)};
+}
+
+std::string caption(const Pattern& frame, const Viewport& view) {
+  return absl::StrCat(
+      "generation ", brief(frame.generation()), ", population ", brief(frame.population()),
+      view.shrink > 1 ? absl::StrCat(", ", brief(view.shrink), " cells to a column") : "", "\n");
+}
+
+void draw_in_terminal(const Pattern& pattern, const RenderCommand& command, RunStatus& status) {
+  Framing framing = command.framing;
+  framing.default_size = terminal_size();
+  framing.most_zoom = 2;
+  framing.theme = Theme::kDark;
+  const bool in_colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  draw_frames(
+      pattern, command.generations, framing,
+      [&](const Pattern& frame, const Viewport& view, const Image& image) {
+        status.write(Stream::kOutput, image.blocks(in_colour) + caption(frame, view));
+      },
+      status.progress());
+}
+
+Universe universe_for(const Resources& resources) {
+  if (resources.timeout) start_timeout(*resources.timeout);
+  return Universe(engine_settings(resources, process_control()));
+}
+
+// In any of the forms that a generation has.
+std::optional<BigInt> signed_number(const std::string& text) {
+  const bool negative = text.starts_with('-');
+  try {
+    const Generations number({text.substr(negative ? 1 : 0)});
+    if (number.span() != 0 || (negative && text.find('+') != std::string::npos))
+      return std::nullopt;
+    return *number.from(0).next() * (negative ? -1 : 1);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+bool would_garble_terminal(const std::optional<std::string>& output) {
+  return output == "-" && isatty(STDOUT_FILENO) != 0;
+}
+
+}  // namespace
+
+std::pair<int, int> parse_picture_size(const std::string& text) {
+  const std::vector<std::string> sides = absl::StrSplit(text, absl::ByAnyChar("xX"));
+  std::pair<int, int> size;
+  if (sides.size() > 2 || !absl::SimpleAtoi(sides.front(), &size.first) ||
+      !absl::SimpleAtoi(sides.back(), &size.second)) {
+    throw Error(Failure::kUsage, "--size takes pixels, as in 1920x1080");
+  }
+  return size;
+}
+
+Rect parse_region(const std::string& text) {
+  std::vector<BigInt> numbers;
+  const std::vector<std::string> parts =
+      absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty());
+  for (const std::string& part : parts) {
+    if (const auto number = signed_number(part)) numbers.push_back(*number);
+  }
+  if (parts.size() != 4 || numbers.size() != 4 || numbers[2] < 1 || numbers[3] < 1) {
+    throw Error(Failure::kUsage, "--region takes the cells X,Y,WIDTH,HEIGHT, as in -10,-10,64,48");
+  }
+  return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+int execute(const RenderCommand& command) {
+  if (would_garble_terminal(command.output))
+    throw Error(Failure::kUsage, "a PNG cannot go to a terminal; leave out -o to draw there");
+  const Oversubscription oversubscription(command.resources.threads);
+  const Universe universe = universe_for(command.resources);
+  RunStatus status(command.path != "-");
+  try {
+    const Pattern pattern = universe.load(command.path, command.rules);
+    if (command.output) {
+      render(pattern, command.generations, command.framing, *command.output,
+             command.frames_per_second, status.progress());
+    } else {
+      draw_in_terminal(pattern, command, status);
+    }
+  } catch (const Error&) {
+    rethrow_naming(command.path);
+  }
+  return 0;
+}
+
+int execute(const PlotCommand& command) {
+  const Oversubscription oversubscription(command.resources.threads);
+  RunStatus status(!would_garble_terminal(command.output));
+  plot(universe_for(command.resources), command.plot, *command.output, status.progress());
+  return 0;
+}
+
+int execute(const ViewCommand& command) {
+  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr &&
+      std::getenv("SDL_VIDEODRIVER") == nullptr) {
+    throw Error(Failure::kFile, kNoDisplay);
+  }
+  const std::string program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("hashlife-view");
+  execv(program.c_str(), const_cast<char* const*>(command.arguments));
+  throw Error(Failure::kFile,
+              absl::StrCat("cannot start ", program, ": ", std::generic_category().message(errno),
+                           ". It is built where SDL2 is installed; `hashlife render` needs none"));
+}
+
+}  // namespace hashlife::cli

@@ -1,0 +1,19 @@
+#include "cli/terminal/output.h"
+
+#include <cerrno>
+#include <iostream>
+#include <system_error>
+
+#include "cli/process/signals.h"
+#include "engine/core/files.h"
+
+namespace hashlife::cli {
+
+void write_text(Stream stream, std::string_view text) {
+  naming_path_in_errors(stream == Stream::kOutput ? "standard output" : "standard error",
+                        [&] { write_all(static_cast<int>(stream), text, process_control()); });
+}
+
+void complain(std::string_view message) { std::cerr << "hashlife: " + printable(message) + "\n"; }
+
+}  // namespace hashlife::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "engine/core/printable.h"
+
+namespace hashlife::cli {
+
+enum class Stream : std::uint8_t { kOutput = STDOUT_FILENO, kError = STDERR_FILENO };
+
+// Unbuffered. Throws WriteError, or what the process's Control throws while the reader stalls.
+void write_text(Stream stream, std::string_view text);
+
+// Writes "hashlife: MESSAGE" to standard error, if that can be done.
+void complain(std::string_view message);
+
+}  // namespace hashlife::cli

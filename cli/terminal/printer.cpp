@@ -1,0 +1,107 @@
+#include "cli/terminal/printer.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/terminal/json.h"
+#include "cli/terminal/sentence.h"
+
+namespace hashlife::cli {
+namespace {
+
+// Beyond this, room for numbers that may never come makes a table harder to read.
+constexpr std::size_t kMostRoom = 32;
+
+using CellText = std::string (*)(const Field&);
+
+std::string heading(const Field& field) { return std::string(field.name); }
+
+std::string table_cell(const Field& field) { return printable(field.value.value_or("-")); }
+
+// A lone "-" is standard input, and no formula.
+bool looks_like_formula(const std::string& text) {
+  const std::size_t start = text.find_first_not_of(' ');
+  return text != "-" && start != std::string::npos && text.find_first_of("=+-@", start) == start;
+}
+
+std::string csv_cell(const Field& field) {
+  std::string text = printable(field.value.value_or(""));
+  if (!field.is_number && looks_like_formula(text)) text = "'" + text;
+  // Spreadsheets in some languages split at semicolons.
+  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+}
+
+std::string csv_line(const Row& row, CellText text_of) {
+  std::string line;
+  for (const Field& field : row.outcome) line += text_of(field) + ",";
+  for (const Field& field : row.answer) line += text_of(field) + ",";
+  line.back() = '\n';
+  return line;
+}
+
+std::string table_line(const std::vector<Field>& fields, const std::vector<std::size_t>& widths,
+                       CellText text_of) {
+  std::string line;
+  for (std::size_t column = 0; column < fields.size(); ++column) {
+    const std::string text = text_of(fields[column]);
+    const std::string padding(widths[column] - text.size(), ' ');
+    line += (fields[column].is_number ? padding + text : text + padding) + "  ";
+  }
+  absl::StripTrailingAsciiWhitespace(&line);
+  return line + "\n";
+}
+
+}  // namespace
+
+std::string Printer::lines(const Row& row, bool first) {
+  if (format_ == Format::kJson) return json_line(row);
+  if (format_ == Format::kTable) return table_lines(row);
+  return (first ? csv_line(row, heading) : "") + csv_line(row, csv_cell);
+}
+
+// A row that outgrows its columns starts a wider table, under a header of its own.
+std::string Printer::table_lines(const Row& row) {
+  const Field& file = row.outcome.front();
+  const std::string name = name_column(table_cell(file));
+  if (!row.ok) {
+    // People read the cause of a lone file's failure on standard error.
+    if (name_width_ == 0) return "";
+    return name + table_cell(row.outcome[1]) + ": " + table_cell(row.outcome[2]) + "\n";
+  }
+  if (row.analysis) return name + printable(sentence(*row.analysis)) + "\n";
+  const std::vector<Field>& fields = row.answer;
+  const bool fits = std::ranges::equal(fields, column_widths_, [](const Field& field, auto width) {
+    return table_cell(field).size() <= width;
+  });
+  std::string lines;
+  if (!fits) {
+    fit_columns(fields);
+    if (std::exchange(started_, true)) lines += '\n';
+    lines += name_column(heading(file)) + table_line(fields, column_widths_, heading);
+  }
+  return lines + name + table_line(fields, column_widths_, table_cell);
+}
+
+std::string Printer::name_column(const std::string& name) const {
+  if (name_width_ == 0) return "";
+  const std::size_t width = std::max(name_width_, std::string_view("file").size());
+  return name + std::string(width - character_count(name) + 2, ' ');
+}
+
+void Printer::fit_columns(const std::vector<Field>& fields) {
+  const std::size_t room_with_sign = std::min(expected_digits_, kMostRoom) + 1;
+  column_widths_.resize(fields.size());
+  for (std::size_t column = 0; column < fields.size(); ++column) {
+    const Field& field = fields[column];
+    std::size_t width = table_cell(field).size();
+    // Numbers that have outgrown one table will go on growing.
+    if (field.is_number) width = std::max(started_ ? 2 * width : width, room_with_sign);
+    column_widths_[column] = std::max({column_widths_[column], width, field.name.size()});
+  }
+}
+
+}  // namespace hashlife::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/terminal/output.h"
+#include "engine/jobs/row.h"
+
+namespace hashlife::cli {
+
+enum class Format : std::uint8_t { kTable, kCsv, kJson };
+
+// Turns each row into text at once, after a header where the format has one.
+class Printer {
+ public:
+  // The table cannot look ahead, so it leaves room for numbers of `expected_digits`. With a
+  // `name_width` it is of many files: it names each, and shows their failures.
+  Printer(Format format, std::size_t expected_digits, std::size_t name_width = 0)
+      : format_(format), expected_digits_(expected_digits), name_width_(name_width) {}
+
+  // `first` says that no record is above it.
+  std::string lines(const Row& row, bool first);
+
+ private:
+  std::string table_lines(const Row& row);
+  [[nodiscard]] std::string name_column(const std::string& name) const;
+  void fit_columns(const std::vector<Field>& fields);
+
+  Format format_;
+  std::size_t expected_digits_;
+  std::size_t name_width_;
+  bool started_ = false;
+  std::vector<std::size_t> column_widths_;
+};
+
+}  // namespace hashlife::cli

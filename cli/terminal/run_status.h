@@ -1,0 +1,33 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "cli/terminal/status_line.h"
+#include "engine/jobs/evaluate.h"
+
+namespace hashlife::cli {
+
+// Exact while it is short enough to read.
+std::string brief(const BigInt& number);
+
+// A status line that shows how far a run has come.
+class RunStatus {
+ public:
+  explicit RunStatus(bool wanted = true);
+
+  // For the thread that steps. It is empty if nothing is shown.
+  [[nodiscard]] Progress progress();
+  void write(Stream stream, const std::string& text) { line_.write(stream, text); }
+
+ private:
+  std::string describe(StatusLine::Seconds elapsed);
+
+  std::mutex mutex_;
+  std::optional<std::pair<BigInt, BigInt>> generations_;
+  StatusLine line_;
+};
+
+}  // namespace hashlife::cli

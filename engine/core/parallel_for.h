@@ -1,0 +1,34 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+
+#include "engine/core/control.h"
+
+namespace hashlife {
+
+inline constexpr auto kRelaxed = std::memory_order_relaxed;
+
+// Does the items from `begin` up to `end`.
+using RangeTask = absl::FunctionRef<void(std::size_t begin, std::size_t end)>;
+
+// Runs a task over `count` independent items, perhaps in pieces on several threads.
+using ParallelFor = absl::FunctionRef<void(std::size_t count, RangeTask task)>;
+
+inline void on_this_thread(std::size_t count, RangeTask task) { task(0, count); }
+
+// Spreads a long task a slice at a time, and throws between slices if the work is to stop.
+inline void in_slices(const Control& control, ParallelFor parallel_for, std::size_t count,
+                      RangeTask task) {
+  constexpr std::size_t kSlice = std::size_t{1} << 20;
+  for (std::size_t first = 0; first < count; first += kSlice) {
+    if (first != 0) control.check();
+    parallel_for(std::min(kSlice, count - first),
+                 [&](std::size_t begin, std::size_t end) { task(first + begin, first + end); });
+  }
+}
+
+}  // namespace hashlife

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "engine/core/files.h"
+
+namespace hashlife {
+
+// An open file, unbuffered. Failures are Failure::kFile and name it; a blocked call gives way to
+// the control.
+class File {
+ public:
+  // `flags` are those of open(). "-" is standard input.
+  File(std::string path, int flags, const Control& control);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  std::string read_all();
+  void write(std::string_view text);
+  [[nodiscard]] std::uint64_t size() const;
+  void truncate(std::uint64_t size);
+  void sync();
+  // False if another process holds the lock.
+  bool try_lock();
+
+ private:
+  [[noreturn]] void fail(const char* action) const;
+
+  std::string path_;
+  const Control* control_;
+  int descriptor_;
+};
+
+}  // namespace hashlife

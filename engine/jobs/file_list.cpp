@@ -1,0 +1,130 @@
+#include "engine/jobs/file_list.h"
+
+#include <absl/strings/match.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace hashlife {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path shared_start(const fs::path& one, const fs::path& other) {
+  fs::path shared;
+  const auto end = std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first;
+  for (auto part = one.begin(); part != end; ++part) shared /= *part;
+  return shared;
+}
+
+// Those that are or may lead to folders and pattern files.
+std::vector<std::string> sorted_names(const std::string& folder, const Control& control,
+                                      std::error_code& failure) {
+  std::vector<std::string> names;
+  StopCheck stop_check(control);
+  for (fs::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
+    stop_check.poll();
+    std::string name = entry->path().filename();
+    std::error_code unknown;
+    if (!pattern_extension(name).empty() || entry->is_directory(unknown)) {
+      names.push_back(std::move(name));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace
+
+std::string_view pattern_extension(std::string_view path) {
+  const std::string name(path);
+  for (const std::string kind : {".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl"}) {
+    for (const std::string& extension : {kind, kind + ".gz"}) {
+      if (absl::EndsWithIgnoreCase(name, extension)) {
+        return path.substr(path.size() - extension.size());
+      }
+    }
+  }
+  return {};
+}
+
+// The search of one folder that was named. It holds real paths, which have no links in them.
+struct FileList::Search {
+  // A link into the root only repeats its files, and one to a folder above it is a loop.
+  bool enters(const fs::path& real, bool by_link) {
+    const fs::path shared = shared_start(root, real);
+    if (shared == root) return !by_link;
+    return shared != real && entered_outside.insert(real).second;
+  }
+
+  fs::path root;
+  std::set<fs::path> entered_outside;
+};
+
+FileList::FileList(const Control& control, fs::path left_out)
+    : control_(&control), left_out_(std::move(left_out)) {}
+
+void FileList::add(const std::string& path) {
+  control_->check();
+  std::error_code unknown;
+  const fs::file_status status = fs::status(path, unknown);
+  const fs::path absolute = fs::absolute(path, unknown).lexically_normal();
+  if (fs::is_directory(status)) {
+    widen_common_folder(absolute);
+    Search state = {fs::canonical(path, unknown), {}};
+    // It may not exist yet, and then the next search would be the first to find it.
+    const fs::path left_out = fs::weakly_canonical(fs::absolute(left_out_, unknown), unknown);
+    met_left_out_ |= !left_out_.empty() && left_out != state.root &&
+                     shared_start(state.root, left_out) == state.root;
+    search(path, state);
+  } else {
+    if (fs::exists(status)) widen_common_folder(absolute.parent_path());
+    add_file(path, status);
+  }
+}
+
+std::optional<Error> FileList::problem(std::size_t index) const {
+  const auto found = problems_.find(index);
+  return found == problems_.end() ? std::nullopt
+                                  : std::optional(Error(Failure::kFile, found->second));
+}
+
+void FileList::search(const std::string& folder, Search& state) {
+  std::error_code failure;
+  const std::vector<std::string> names = sorted_names(folder, *control_, failure);
+  if (failure) {
+    problems_[size()] = "cannot list the folder: " + failure.message();
+    append(folder);
+  }
+  for (const std::string& name : names) {
+    control_->check();
+    const fs::path path = fs::path(folder) / name;
+    std::error_code unknown;
+    const fs::file_status status = fs::status(path, unknown);
+    if (!fs::is_directory(status)) {
+      add_file(path, status);
+    } else if (fs::equivalent(path, left_out_, unknown)) {
+      met_left_out_ = true;
+    } else if (state.enters(fs::canonical(path, unknown), fs::is_symlink(path, unknown))) {
+      search(path, state);
+    }
+  }
+}
+
+// A pipe or a device could block for ever, and could not be read a second time.
+void FileList::add_file(const std::string& path, fs::file_status status) {
+  if (path == "-" || fs::is_other(status)) problems_[size()] = "not a regular file";
+  append(path);
+}
+
+void FileList::append(const std::string& path) {
+  starts_.push_back(paths_.size());
+  paths_.append(path).push_back('\0');
+}
+
+void FileList::widen_common_folder(const fs::path& folder) {
+  common_folder_ = common_folder_.empty() ? folder : shared_start(common_folder_, folder);
+}
+
+}  // namespace hashlife

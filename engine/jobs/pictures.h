@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/api/scene.h"
+#include "engine/jobs/evaluate.h"
+
+namespace hashlife {
+
+// How the generations of a pattern are framed.
+struct Framing {
+  // Without one, a picture takes the pattern's shape within the default.
+  std::optional<std::pair<int, int>> size;
+  std::pair<int, int> default_size = {1200, 900};
+  // By default, all that the generations cover.
+  std::optional<Rect> region;
+  // Whether the view moves evenly from the first generation's middle to the last's.
+  bool follow = false;
+  int most_zoom = 32;
+  Theme theme = Theme::kLight;
+};
+
+// Draws the pattern at each generation, all at one scale.
+void draw_frames(const Pattern& pattern, const Generations& generations, const Framing& framing,
+                 const std::function<void(const Pattern&, const Viewport&, Image)>& take,
+                 const Progress& progress = {});
+
+// Writes a .png of one generation or a .gif of any number, atomically.
+void render(const Pattern& pattern, const Generations& generations, const Framing& framing,
+            const std::string& path, double frames_per_second = 12, const Progress& progress = {});
+
+struct Plot {
+  std::vector<std::string> paths;
+  RuleOptions rules;
+  Generations generations;
+  // By default, from the names of the files.
+  std::optional<std::string> title;
+  // By default, where the values crowd at the low end.
+  std::optional<bool> logarithmic_x;
+  std::optional<bool> logarithmic_y;
+};
+
+// Writes population against generation to a .svg, or to standard output for "-". An error of an
+// input starts with its path.
+void plot(const Universe& universe, const Plot& request, const std::string& path,
+          const Progress& progress = {});
+
+}  // namespace hashlife

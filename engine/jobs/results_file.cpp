@@ -1,0 +1,163 @@
+#include "engine/jobs/results_file.h"
+
+#include <absl/strings/str_cat.h>
+#include <fcntl.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "engine/core/checksum.h"
+#include "engine/formats/output_file.h"
+
+namespace hashlife {
+namespace {
+
+constexpr int kAppend = O_RDWR | O_CREAT | O_APPEND;
+constexpr int kFormat = 2;
+// An entry holds, in hexadecimal: the size of the records so far, the input's status, the records'
+// checksum, and that of the input's stamp.
+constexpr std::size_t kEntryBytes = 16 + 1 + 1 + 1 + 8 + 1 + 8 + 1;
+constexpr std::size_t kStampBytes = 8 + 1;
+
+std::string heading_for(int format, const std::string& request, const FileList& files) {
+  std::uint32_t names = 0;
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    names = checksum_of(files.path(file) + '\0', names);
+  }
+  return absl::StrCat("hashlife ", format == 1 ? "0.1.0" : absl::StrCat("journal ", format), " ",
+                      request, " files=", files.size(), ":", absl::Hex(names), "\n");
+}
+
+const std::string& regular_path(const std::string& path) {
+  if (is_stream(path)) throw Error(Failure::kUsage, "--results takes a regular file, not " + path);
+  return path;
+}
+
+// With its end, if it has one. Empty at the end of the file.
+std::string read_line(std::istream& file) {
+  std::string line;
+  if (std::getline(file, line) && !file.eof()) line += '\n';
+  if (file.bad()) throw Error(Failure::kFile, "cannot read the earlier results", errno);
+  return line;
+}
+
+// Whether a line starts so, or was cut short before it could.
+bool may_start_with(std::string_view line, std::string_view opening) {
+  return line.starts_with(opening) || opening.starts_with(line);
+}
+
+}  // namespace
+
+ResultsFile::ResultsFile(const std::string& path, const std::string& request, const FileList& files,
+                         Inputs inputs, const Control& control)
+    : files_(&files),
+      control_(&control),
+      records_(regular_path(path), kAppend, control),
+      inputs_(std::move(inputs)) {
+  if (!records_.try_lock()) throw WriteError(path, "another batch is writing to it");
+  const std::string journal_path = path + ".journal";
+  std::ifstream earlier(journal_path);
+  const std::string heading = read_line(earlier);
+  if (!may_start_with(heading, "hashlife ")) {
+    throw Error(Failure::kUsage,
+                journal_path + " is no journal of ours; move it, or give --results another name");
+  }
+  std::string journal = heading_for(kFormat, request, files);
+  if (records_.size() != 0) {
+    if (!earlier.is_open()) refuse("has no " + journal_path);
+    if (heading != journal && heading != heading_for(1, request, files))
+      refuse("is from a different request");
+    resume(earlier, heading == journal ? kFormat : 1, journal);
+  }
+  // The journal goes first: records that it does not list are dropped at the next start too.
+  write_whole(journal_path, journal, control);
+  journal_.emplace(journal_path, kAppend, control);
+  records_.truncate(size_);
+}
+
+// Either file may have been cut short anywhere, so an input counts only if both hold all of it.
+// Adds an entry of today's format for each input that is kept.
+void ResultsFile::resume(std::istream& journal, int format, std::string& entries) {
+  std::ifstream records(records_.path());
+  const std::uint64_t available = records_.size();
+  while (kept_.size() < files_->size()) {
+    control_->check();
+    const std::size_t file = kept_.size();
+    const std::string found = read_line(journal);
+    std::uint64_t end = 0;
+    unsigned number = 0;
+    std::istringstream(found) >> std::hex >> end >> number;
+    if (found.size() != kEntryBytes || end <= size_ || end > available || number >= kStatusCount)
+      break;
+    const std::pair before(size_, checksum_);
+    const std::string opening_if_ok =
+        format == 1 ? inputs_.opening(file) + name_of(Status::kOk) : "";
+    std::string last_answer;
+    for (std::string line; size_ < end && !(line = read_line(records)).empty(); count(line)) {
+      if (format == 1 && line.starts_with(opening_if_ok)) last_answer = line;
+    }
+    const auto status = static_cast<Status>(number);
+    const std::string expected = entry(file, status, format);
+    if (!found.starts_with(expected.substr(0, kEntryBytes - kStampBytes))) refuse("was edited");
+    if (found != expected) {
+      refuse("is from a different request: " + files_->path(file) +
+             " has changed, or the limit that stopped it has, or its saved file has");
+    }
+    if (!last_answer.empty() && !inputs_.stands(file, status, last_answer)) {
+      std::tie(size_, checksum_) = before;
+      break;
+    }
+    entries += format == kFormat ? found : entry(file, status, kFormat);
+    kept_.push_back(status);
+  }
+  records.clear();
+  check_unfinished(records.seekg(static_cast<std::streamoff>(size_)));
+}
+
+// What follows the kept records is about to be dropped, so it must be records of the next inputs.
+void ResultsFile::check_unfinished(std::istream& records) const {
+  std::size_t file = kept_.size();
+  for (std::string line; !(line = read_line(records)).empty();) {
+    // A power cut can leave zeros in place of the last text.
+    line.resize(line.find_last_not_of('\0') + 1);
+    const auto is_of = [&](std::size_t input) {
+      return input < files_->size() && may_start_with(line, inputs_.opening(input));
+    };
+    if (line.empty() || (size_ == 0 && may_start_with(line, "file,status,error,"))) continue;
+    if (!is_of(file) && !is_of(++file))
+      refuse("was edited: it has a line that is no record of this batch");
+  }
+}
+
+void ResultsFile::write(std::string_view text) {
+  records_.write(text);
+  count(text);
+}
+
+void ResultsFile::finish(std::size_t file, Status status) {
+  journal_->write(entry(file, status, kFormat));
+}
+
+void ResultsFile::sync() {
+  records_.sync();
+  journal_->sync();
+}
+
+void ResultsFile::count(std::string_view text) {
+  size_ += text.size();
+  checksum_ = checksum_of(text, checksum_);
+}
+
+std::string ResultsFile::entry(std::size_t file, Status status, int format) const {
+  return absl::StrCat(absl::Hex(size_, absl::kZeroPad16), " ", static_cast<int>(status), " ",
+                      checksum_text(checksum_), " ",
+                      checksum_text(checksum_of(inputs_.stamp(file, status, format))), "\n");
+}
+
+void ResultsFile::refuse(const std::string& reason) const {
+  throw Error(Failure::kUsage,
+              records_.path() + " " + reason + "; remove it or give --results another name");
+}
+
+}  // namespace hashlife

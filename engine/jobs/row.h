@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/jobs/evaluate.h"
+
+namespace hashlife {
+
+enum class Status : std::uint8_t { kOk, kError, kTimeout, kMemory };
+inline constexpr std::size_t kStatusCount = 4;
+
+Status status_of(const Error& error);
+const char* name_of(Status status);
+
+struct Field {
+  std::string_view name;
+  std::optional<std::string> value;
+  bool is_number = false;
+  // In JSON, these make an object in place of the value.
+  std::vector<std::pair<std::string, std::string>> members;
+};
+
+// One record as text: the same fields in the same order, whatever its status.
+struct Row {
+  // The file, the status and the error.
+  std::vector<Field> outcome;
+  // These have no values after a failure.
+  std::vector<Field> answer;
+  bool ok = false;
+  // What the answer was made from, if it is an analysis.
+  std::optional<Analysis> analysis;
+};
+
+std::vector<Field> fields_of(const Record& record);
+std::vector<Field> fields_of(const Analysis& found);
+
+Row row_of(const std::string& file, std::vector<Field> answer);
+// `answer` only names the fields.
+Row row_of(const std::string& file, const Error& error, std::vector<Field> answer);
+
+}  // namespace hashlife

@@ -1,0 +1,74 @@
+#include "engine/jobs/stamps.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <sys/stat.h>
+
+#include <set>
+
+#include "engine/api/state.h"
+
+namespace hashlife {
+
+std::string size_and_time(const std::string& path) {
+  struct stat file {};
+  stat(path.c_str(), &file);
+  return absl::StrCat(file.st_size, " ", file.st_mtim.tv_sec, " ", file.st_mtim.tv_nsec);
+}
+
+std::string request_text(const ReportRequest& request, const FileList& files) {
+  const auto* batch = std::get_if<PopulationQuery>(&request.query);
+  std::string text =
+      batch == nullptr
+          ? "analyze until=" + std::get<AnalysisQuery>(request.query).until.value_or("")
+          : absl::StrCat("batch generations=", absl::StrJoin(batch->generations, ","),
+                         " output-dir=", batch->output_folder.value_or(""),
+                         " output-format=", batch->output_extension);
+  RuleOptions rules = request.rules;
+  for (const auto& folder : rules.folders) absl::StrAppend(&text, " rules=", folder.string());
+  if (!rules.rule) return text;
+  rules.folders.push_back(std::filesystem::path(files.path(0)).parent_path());
+  // A grid alone keeps each file's own rule.
+  return absl::StrCat(text,
+                      rules.rule->starts_with(':') ? " grid=" : " rule=", canonical_rule(rules));
+}
+
+std::string rule_files_text(const RuleOptions& rules, const FileList& files,
+                            const Control& control) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> folders(rules.folders.begin(), rules.folders.end());
+  for (std::size_t file = 0; file < files.size(); ++file)
+    folders.insert(fs::path(files.path(file)).parent_path());
+  std::size_t sum = 0;
+  for (const fs::path& folder : folders) {
+    std::error_code failure;
+    for (fs::directory_iterator entry(folder / ".", failure), end; entry != end;
+         entry.increment(failure)) {
+      control.check();
+      if (entry->path().extension() != ".rule") continue;
+      sum += std::hash<std::string>()(entry->path().string() + size_and_time(entry->path()));
+    }
+  }
+  return sum == 0 ? "" : absl::StrCat(" rule-files=", absl::Hex(sum));
+}
+
+bool record_stands(const Universe& universe, const ReportRequest& request, const std::string& path,
+                   const std::string& saved, const std::string& record) {
+  const bool analysis = std::holds_alternative<AnalysisQuery>(request.query);
+  try {
+    const Pattern pattern = universe.load(path, request.rules);
+    const Rule& rule = Pattern::State::of(pattern).file.rule;
+    if (rule.definition().wrong_in_format_1) return false;
+    if (analysis && (rule.definition().live_cells || rule.hexagonal())) return false;
+    // A few spellings are now read as other rules.
+    if (!rule.definition().file && !absl::StrContains(record, rule.str() + ",") &&
+        !absl::StrContains(record, rule.str() + '"'))
+      return false;
+    return saved.empty() || absl::StrContains(record, universe.load(saved, request.rules).digest());
+  } catch (const Error& error) {
+    if (error.failure() == Failure::kCancelled) throw;
+    return false;
+  }
+}
+
+}  // namespace hashlife

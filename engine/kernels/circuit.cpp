@@ -1,0 +1,72 @@
+#include "engine/kernels/circuit.h"
+
+#include <bit>
+
+namespace hashlife {
+namespace {
+
+using Lives = std::bitset<512>;
+
+constexpr unsigned kEastBit = 0b000'001'000;
+
+bool depends_only_on(const Lives& lives, unsigned neighbours) {
+  for (unsigned block = 0; block <= BlockRule::kFull; ++block) {
+    if (lives[block] != lives[block & (neighbours | BlockRule::kCentre)]) return false;
+  }
+  return true;
+}
+
+// The counts of live neighbours under which a block with this centre lives, judged by one each.
+unsigned counts_of(const Lives& lives, unsigned centre) {
+  unsigned counts = 0;
+  for (unsigned block = 0; block <= BlockRule::kFull; ++block) {
+    if ((block & BlockRule::kCentre) != centre || !lives[block]) continue;
+    counts |= 1U << std::popcount(block & BlockRule::kMoore);
+  }
+  return counts;
+}
+
+}  // namespace
+
+Circuit::Circuit(const Lives& lives) {
+  const unsigned birth = counts_of(lives, 0);
+  const unsigned survival = counts_of(lives, BlockRule::kCentre);
+  if (lives == BlockRule::totalistic(birth, survival).lives) {
+    kind = birth == 0b1000 && survival == 0b1100 ? Kind::kLife : Kind::kTotalistic;
+  } else if (depends_only_on(lives, BlockRule::kVonNeumann)) {
+    kind = Kind::kVonNeumann;
+  } else {
+    kind = depends_only_on(lives, BlockRule::kHexagonal) ? Kind::kHexagonal : Kind::kMoore;
+  }
+  if (kind == Kind::kLife) return;
+
+  for (unsigned index = 0; index < terms.size(); ++index) {
+    if (kind == Kind::kTotalistic) {
+      terms[index] = index <= 9 ? (birth >> index & 1U) | (survival << 1U >> index & 1U) << 1 : 0;
+      continue;
+    }
+    unsigned block = 0;
+    for (unsigned i = 0; i < kVariables.size(); ++i) block |= (index >> i & 1) << kVariables[i];
+    for (unsigned row = 0; row < 4; ++row) {
+      terms[index] |= lives[block | row % 2 * BlockRule::kCentre | row / 2 * kEastBit] << row;
+    }
+  }
+  // From the value at each index to the coefficient of each product of its bits.
+  for (unsigned bit = 1; bit < terms.size(); bit *= 2) {
+    for (unsigned index = 0; index < terms.size(); ++index) {
+      if ((index & bit) != 0) terms[index] ^= terms[index ^ bit];
+    }
+  }
+}
+
+std::array<Circuit, 2> circuits_for(const BlockRule& rule) {
+  const bool live = rule.lives[0];
+  if (live && !rule.lives[BlockRule::kFull]) {
+    return {Circuit(rule.against_backgrounds(false, true).lives),
+            Circuit(rule.against_backgrounds(true, false).lives)};
+  }
+  const Circuit always(rule.against_backgrounds(live, live).lives);
+  return {always, always};
+}
+
+}  // namespace hashlife

@@ -1,0 +1,140 @@
+#include "engine/kernels/kernel.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "engine/rules/cell_rule.h"
+#include "engine/tree/packing.h"
+
+namespace hashlife {
+namespace {
+
+// The margin of a square, a quarter of its side, must take two generations, as B0 needs pairs.
+constexpr int kHighestLevel = 7;
+static_assert(2 * WideRule::kLongestRange == 1 << (kHighestLevel - 2));
+
+int base_level(const Rule& rule) {
+  if (rule.range() == 1) return rule.leaf_level() + 1;
+  return rule.range() <= WideRule::kLongestRange / 2 ? kHighestLevel - 1 : kHighestLevel;
+}
+
+Leaf* pack_leaves(Bytes from, int level, int leaf_level, Leaf* leaves) {
+  if (level == leaf_level) {
+    *leaves = pack(from, leaf_level);
+    return leaves + 1;
+  }
+  const std::ptrdiff_t half = std::ptrdiff_t{1} << --level;
+  for (std::ptrdiff_t i = 0; i < 4; ++i) {
+    leaves = pack_leaves(from.at(i % 2 * half, i / 2 * half), level, leaf_level, leaves);
+  }
+  return leaves;
+}
+
+unsigned without_centre(unsigned block) { return (block >> 1 & 0xf0) | (block & 0xf); }
+
+}  // namespace
+
+BlockTables::BlockTables(const BlockRule& rule, int state_count)
+    : neighbours(static_cast<std::uint8_t>(without_centre(rule.neighbours))),
+      last_state(static_cast<std::uint8_t>(state_count - 1)),
+      history(rule.history) {
+  for (unsigned block = 0; block < rule.lives.size(); ++block) {
+    const unsigned index = without_centre(block);
+    ((block & BlockRule::kCentre) != 0 ? survival : birth)[index / 8] |= rule.lives[block]
+                                                                         << index % 8;
+  }
+}
+
+Kernel::Kernel(const Rule& rule, const VectorTarget& target)
+    : rule_(rule),
+      target_(target),
+      leaf_level_(rule.leaf_level()),
+      level_(base_level(rule)),
+      generations_log2_(level_ - 2 -
+                        static_cast<int>(std::bit_width(static_cast<unsigned>(rule.range() - 1)))) {
+  const auto* block = std::get_if<BlockRule>(&rule.definition().transition);
+  if (const auto* wide = std::get_if<WideRule>(&rule.definition().transition)) {
+    blinks_ = wide->blinks;
+    base_cost_ += std::llround(std::ldexp(cell_cost(), 2 * level_ + generations_log2_));
+  }
+  if (block == nullptr) return;
+  bitwise_ = rule.states() == 2;
+  if (bitwise_) {
+    circuits_ = circuits_for(*block);
+    blinks_ = block->lives[0] && !block->lives[BlockRule::kFull];
+  } else {
+    tables_.emplace(*block, rule.states());
+  }
+}
+
+Kernel Kernel::after(const BigInt& generations) const {
+  Kernel later = *this;
+  if (blinks_ && generations.bit(0)) {
+    later.odd_ = !odd_;
+    std::swap(later.circuits_[0], later.circuits_[1]);
+  }
+  return later;
+}
+
+double Kernel::tile_cost() const {
+  constexpr std::array kCosts = {1.0, 1.3, 1.3, 2.0, 5.0};
+  return kCosts[static_cast<std::size_t>(circuits_[0].kind)];
+}
+
+double Kernel::cell_cost() const {
+  const auto* wide = std::get_if<WideRule>(&rule_.definition().transition);
+  if (wide != nullptr) return 0.002 + 0.0002 * static_cast<double>(wide->columns.size());
+  return tables_ ? 0.001 : 0.025;
+}
+
+void Kernel::advance_cells(const CellPass& pass, std::int64_t elapsed) const {
+  if (tables_) return target_.advance_cells(*tables_, pass);
+  const Transition& transition = rule_.definition().transition;
+  if (const auto* wide = std::get_if<WideRule>(&transition)) {
+    return target_.advance_wide_cells(*wide, wide->phases[(elapsed + (odd_ ? 1 : 0)) & 1], pass);
+  }
+  std::get<std::shared_ptr<const CellRule>>(transition)->advance(pass);
+}
+
+void Kernel::advance_squares(Store& store, std::span<const Quad> squares, int generations,
+                             Leaf* middles) const {
+  for (const Quad& square : level_ == leaf_level_ + 1 ? squares : squares.first(0)) {
+    for (const Id child : square.children()) __builtin_prefetch(&store.leaf(child));
+  }
+  if (bitwise_) {
+    return target_.advance_squares(circuits_, store.table<Leaf>(), squares, generations, middles);
+  }
+  constexpr std::size_t kLargest = std::size_t{1} << 2 * kHighestLevel;
+  alignas(64) std::array<std::uint8_t, 2 * kLargest + 3 * CellPass::kSlack>
+      room;  // NOLINT(*-member-init)
+  const std::ptrdiff_t size = (std::ptrdiff_t{1} << 2 * level_) + CellPass::kSlack;
+  std::fill_n(room.begin(), 2 * size + CellPass::kSlack, 0);
+  std::uint8_t* const first = room.data() + CellPass::kSlack;
+  for (const Quad& square : squares) {
+    advance_square(store, square, generations, {first, first + size}, middles);
+    middles += leaves_in_middle();
+  }
+}
+
+// Each generation computes only the cells that the middle still depends on.
+void Kernel::advance_square(const Store& store, const Quad& square, int generations,
+                            std::array<std::uint8_t*, 2> buffers, Leaf* middle) const {
+  const std::ptrdiff_t side = std::ptrdiff_t{1} << level_;
+  Bytes now{buffers[0], side};
+  Bytes next{buffers[1], side};
+  for (std::ptrdiff_t i = 0; const Id child : square.children()) {
+    unpack(store, child, level_ - 1, leaf_level_, now.at(i % 2 * side / 2, i / 2 * side / 2));
+    ++i;
+  }
+  const std::ptrdiff_t range = rule_.range();
+  for (int elapsed = 0; elapsed < generations; ++elapsed, std::swap(now, next)) {
+    const std::ptrdiff_t inset = side / 4 - (generations - 1 - elapsed) * range;
+    advance_cells({now.at(inset, inset).cells, next.at(inset, inset).cells, side, side - 2 * inset,
+                   side - 2 * inset},
+                  elapsed);
+  }
+  pack_leaves(now.at(side / 4, side / 4), level_ - 1, leaf_level_, middle);
+}
+
+}  // namespace hashlife

@@ -1,0 +1,250 @@
+#include "engine/kernels/vector_target.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+// The targets that vector_targets() can tell apart, and elsewhere the compiler's own.
+#if defined(__x86_64__)
+#define HWY_DISABLED_TARGETS (HWY_SSE4 | (HWY_AVX3 - 1))
+#else
+#define HWY_COMPILE_ONLY_STATIC
+// Arrays cannot hold their vectors, whose size is not known when compiling.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#endif
+
+// Highway compiles the rest of this file once for each target.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/kernels/vector_target.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "engine/kernels/generation-inl.h"
+#include "engine/kernels/states-inl.h"
+#include "engine/kernels/wide-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hashlife::HWY_NAMESPACE {
+namespace {
+
+// Of the base case, and around its middle.
+constexpr std::size_t kSquareSide = std::size_t{2} * kLeafSide;
+constexpr std::size_t kMargin = kLeafSide / 2;
+// A leaf's rows, two in a word.
+constexpr std::size_t kLeafWords = kLeafSide / 2;
+
+// Takes as many squares as there are elements, or fewer. Each has a element to itself, so the rows
+// above and below are plain neighbours, and each generation computes only the rows that are still
+// valid.
+template <typename D>
+void advance_group(D d, const Circuits& circuits, const Table<Leaf>& leaves,
+                   std::span<const Quad> squares, int generations, Leaf* middles) {
+  constexpr std::size_t kElements = hn::MaxLanes(D());
+  HWY_ALIGN std::array<std::uint32_t, kSquareSide * kElements> buffer;  // NOLINT(*-member-init)
+  const auto row = [&](std::size_t y) { return buffer.data() + y * kElements; };
+
+  // Two rows of a western leaf go to an even row, and the same two of the eastern to the next.
+  for (std::size_t element = 0; element < kElements; ++element) {
+    const auto children = squares[std::min(element, squares.size() - 1)].children();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      const std::uint16_t* rows = leaves[children[i]].rows.data();
+#pragma GCC unroll 8
+      for (std::size_t word = 0; word < kLeafWords; ++word) {
+        std::memcpy(row(i / 2 * kLeafSide + 2 * word + i % 2) + element, rows + 2 * word, 4);
+      }
+    }
+  }
+  const auto low_half = hn::Set(d, 0xffff);
+  for (std::size_t y = 0; y < kSquareSide; y += 2) {
+    const auto west = hn::Load(d, row(y));
+    const auto east = hn::Load(d, row(y + 1));
+    hn::Store((west & low_half) | hn::ShiftLeft<kLeafSide>(east), d, row(y));
+    hn::Store(hn::ShiftRight<kLeafSide>(west) | hn::AndNot(low_half, east), d, row(y + 1));
+  }
+
+  for (auto spare = static_cast<std::size_t>(generations); spare-- > 0;) {
+    advance_any_rows(d, circuits[(generations - 1 - spare) % 2], row(kMargin - spare), kElements,
+                     kLeafSide + 2 * spare);
+  }
+
+  for (std::size_t word = 0; word < kLeafWords; ++word) {
+    const auto even = hn::ShiftRight<kMargin>(hn::Load(d, row(kMargin + 2 * word)));
+    const auto odd = hn::ShiftLeft<kMargin>(hn::Load(d, row(kMargin + 2 * word + 1)));
+    hn::Store((even & low_half) | hn::AndNot(low_half, odd), d, row(word));
+  }
+  for (std::size_t element = 0; element < squares.size(); ++element) {
+#pragma GCC unroll 8
+    for (std::size_t word = 0; word < kLeafWords; ++word) {
+      std::memcpy(middles[element].rows.data() + 2 * word, row(word) + element, 4);
+    }
+  }
+}
+
+// The dearest circuit takes as long for one square as for a whole group, so a few squares go with a
+// row in each element instead. They lie one below the other, and what crosses over is outside the
+// middle.
+template <typename D>
+void advance_stack(D d, const Circuits& circuits, const Table<Leaf>& leaves,
+                   std::span<const Quad> squares, int generations, Leaf* middles) {
+  constexpr std::size_t kElements = hn::MaxLanes(D());
+  HWY_ALIGN std::array<std::array<std::uint32_t, (kSquareSide + 2) * kElements>, 2>
+      buffers;  // NOLINT(*-member-init)
+  std::uint32_t* now = buffers[0].data() + kElements;
+  std::uint32_t* next = buffers[1].data() + kElements;
+  const std::size_t rows = squares.size() * kSquareSide;
+  *(now - 1) = *(next - 1) = now[rows] = next[rows] = 0;
+  for (std::size_t row = 0; row < rows; row += kLeafSide) {
+    const auto children = squares[row / kSquareSide].children();
+    const Leaf west = leaves[children[row % kSquareSide / kMargin]];
+    const Leaf east = leaves[children[row % kSquareSide / kMargin + 1]];
+    for (std::size_t y = 0; y < kLeafSide; ++y)
+      now[row + y] = west.rows[y] | std::uint32_t{east.rows[y]} << kLeafSide;
+  }
+  for (int done = 0; done < generations; ++done, std::swap(now, next)) {
+    for (std::size_t row = 0; row < rows; row += hn::Lanes(d)) {
+      hn::Store(
+          next_by_block<Circuit::Kind::kMoore>(circuits[done % 2], hn::LoadU(d, now + row - 1),
+                                               hn::Load(d, now + row), hn::LoadU(d, now + row + 1)),
+          d, next + row);
+    }
+  }
+  for (std::size_t i = 0; i < squares.size(); ++i) {
+    for (std::size_t y = 0; y < kLeafSide; ++y) {
+      middles[i].rows[y] =
+          static_cast<std::uint16_t>(now[i * kSquareSide + kMargin + y] >> kMargin);
+    }
+  }
+}
+
+void advance_squares(const Circuits& circuits, const Table<Leaf>& leaves,
+                     std::span<const Quad> squares, int generations, Leaf* middles) {
+  const hn::CappedTag<std::uint32_t, 16> wide;
+  const hn::CappedTag<std::uint32_t, 4> narrow;
+  for (std::size_t done = 0; done < squares.size(); done += hn::Lanes(wide)) {
+    const auto group = squares.subspan(done, std::min(hn::Lanes(wide), squares.size() - done));
+    if (circuits[0].kind == Circuit::Kind::kMoore && 4 * group.size() < 3 * hn::Lanes(wide)) {
+      advance_stack(wide, circuits, leaves, group, generations, middles + done);
+    } else if (group.size() <= hn::Lanes(narrow)) {
+      advance_group(narrow, circuits, leaves, group, generations, middles + done);
+    } else {
+      advance_group(wide, circuits, leaves, group, generations, middles + done);
+    }
+  }
+}
+
+// As many tiles as there are elements, or fewer, again with a element each.
+template <Drift kDrift, typename D>
+void advance_tile_group(D d, const Circuits& circuits, std::span<TilePass> passes) {
+  constexpr bool kForwards = kDrift == Drift::kSouthEast;
+  constexpr std::size_t kElements = hn::MaxLanes(D());
+  constexpr std::size_t kRows = Tile::kHeight + Tile::kOverlap;
+  constexpr std::size_t kNorthRows = kForwards ? Tile::kHeight : Tile::kOverlap;
+  constexpr std::size_t kWestColumns = kForwards ? Tile::kWidth : Tile::kOverlap;
+  HWY_ALIGN std::array<std::uint64_t, kRows * kElements> buffer;  // NOLINT(*-member-init)
+  const auto row = [&](std::size_t y) { return buffer.data() + y * kElements; };
+
+  for (std::size_t element = 0; element < kElements; ++element) {
+    const auto sources = passes[std::min(element, passes.size() - 1)].sources;
+#pragma GCC unroll 64
+    for (std::size_t y = 0; y < kRows; ++y) {
+      const std::size_t west = y < kNorthRows ? 0 : 2;
+      const std::size_t from = (y + Tile::kHeight - kNorthRows) % Tile::kHeight;
+      row(y)[element] = sources[west]->rows[from] >> (Tile::kWidth - kWestColumns) |
+                        sources[west + 1]->rows[from] << kWestColumns;
+    }
+  }
+
+  for (std::size_t spare = Tile::kGenerations; spare-- > 0;) {
+    advance_any_rows(d, circuits[(Tile::kGenerations - 1 - spare) % 2],
+                     row(Tile::kGenerations - spare), kElements, Tile::kHeight + 2 * spare);
+  }
+
+  for (std::size_t y = Tile::kGenerations; y < Tile::kGenerations + Tile::kHeight; ++y) {
+    hn::Store(
+        hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(hn::Load(d, row(y)))), d,
+        row(y));
+  }
+  constexpr std::uint64_t kSide = ((1ULL << Tile::kOverlap) - 1) << (kWestColumns - Tile::kOverlap);
+  for (std::size_t element = 0; element < passes.size(); ++element) {
+    Tile& target = *passes[element].target;
+    std::uint64_t at_end = 0;
+    std::uint64_t elsewhere = 0;
+#pragma GCC unroll 64
+    for (std::size_t y = 0; y < Tile::kHeight; ++y) {
+      const bool end = kForwards ? y >= Tile::kHeight - Tile::kOverlap : y < Tile::kOverlap;
+      const std::uint64_t cells = row(Tile::kGenerations + y)[element];
+      (end ? at_end : elsewhere) |= std::exchange(target.rows[y], cells) ^ cells;
+    }
+    const std::uint64_t anywhere = at_end | elsewhere;
+    passes[element].changes = (anywhere != 0 ? TilePass::kAnywhere : 0) |
+                              ((anywhere & kSide) != 0 ? TilePass::kSideEdge : 0) |
+                              (at_end != 0 ? TilePass::kEndEdge : 0) |
+                              ((at_end & kSide) != 0 ? TilePass::kCorner : 0);
+  }
+}
+
+void advance_tiles(const Circuits& circuits, Drift drift, std::span<TilePass> passes) {
+  const hn::CappedTag<std::uint64_t, 8> d;
+  for (std::size_t done = 0; done < passes.size(); done += hn::Lanes(d)) {
+    const auto group = passes.subspan(done, std::min(hn::Lanes(d), passes.size() - done));
+    if (drift == Drift::kSouthEast) {
+      advance_tile_group<Drift::kSouthEast>(d, circuits, group);
+    } else {
+      advance_tile_group<Drift::kNorthWest>(d, circuits, group);
+    }
+  }
+}
+
+void advance_square_rows(const Circuit& circuit, SquareRows& rows) {
+  advance_any_rows(hn::CappedTag<std::uint32_t, 1>(), circuit, &rows[1], 1, rows.size() - 2);
+}
+
+void advance_word_rows(const Circuit& circuit, std::span<WordRow> rows) {
+  constexpr std::size_t kWords = sizeof(WordRow) / sizeof(std::uint64_t);
+  const hn::CappedTag<std::uint64_t, kWords> d;
+  for (std::size_t word = 0; word < kWords; word += hn::Lanes(d)) {
+    advance_any_rows(d, circuit, &rows[1].words[word], kWords, rows.size() - 2);
+  }
+}
+
+}  // namespace
+
+VectorTarget this_target(std::string_view name) {
+  return {name,          advance_squares,   advance_tiles, advance_square_rows, advance_word_rows,
+          advance_cells, advance_wide_cells};
+}
+
+}  // namespace hashlife::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hashlife {
+
+// Each target needs all the features that Highway compiles it with (its set_macros-inl.h).
+std::vector<VectorTarget> vector_targets() {
+  std::vector<VectorTarget> targets;
+#if defined(__x86_64__)
+  [[maybe_unused]] const bool avx2 =
+      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+#if HWY_TARGETS & HWY_AVX3
+  if (avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
+    targets.push_back(N_AVX3::this_target("AVX-512"));
+  }
+#endif
+#if HWY_TARGETS & HWY_AVX2
+  if (avx2) targets.push_back(N_AVX2::this_target("AVX2"));
+#endif
+#if HWY_TARGETS & HWY_SSSE3
+  if (__builtin_cpu_supports("ssse3")) targets.push_back(N_SSSE3::this_target("SSSE3"));
+#endif
+#endif
+  targets.push_back(HWY_STATIC_DISPATCH(this_target)("baseline"));
+  return targets;
+}
+
+}  // namespace hashlife
+#endif

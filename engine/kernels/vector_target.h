@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/kernels/circuit.h"
+#include "engine/kernels/tile.h"
+#include "engine/rules/transition.h"
+#include "engine/tree/node.h"
+#include "engine/tree/table.h"
+
+namespace hashlife {
+
+// For the first generation and the second, and so on in turn.
+using Circuits = std::array<Circuit, 2>;
+
+// The cells of a square of four leaves: bit x of row y is the cell in column x.
+using SquareRows = std::array<std::uint32_t, std::size_t{2} * kLeafSide>;
+
+// Words that are each a row of a separate picture, 64 cells wide, with the lowest bit in the west.
+struct alignas(64) WordRow {
+  std::array<std::uint64_t, 8> words;
+};
+
+// A BlockRule of more than two states, in the form that byte shuffles look up.
+struct alignas(16) BlockTables {
+  BlockTables(const BlockRule& rule, int state_count);
+
+  // A bit for each set of live neighbours: the block's bits without its centre.
+  std::array<std::uint8_t, 32> birth{};
+  std::array<std::uint8_t, 32> survival{};
+  std::uint8_t neighbours;
+  std::uint8_t last_state;
+  bool history;
+};
+
+// One build of the vector code.
+struct VectorTarget {
+  std::string_view name;
+  void (*advance_squares)(const Circuits&, const Table<Leaf>&, std::span<const Quad>, int, Leaf*);
+  void (*advance_tiles)(const Circuits&, Drift, std::span<TilePass>);
+  void (*advance_square_rows)(const Circuit&, SquareRows&);
+  void (*advance_word_rows)(const Circuit&, std::span<WordRow>);
+  void (*advance_cells)(const BlockTables&, const CellPass&);
+  void (*advance_wide_cells)(const WideRule&, const WideRule::Phase&, const CellPass&);
+};
+
+// Those that this processor runs, fastest first.
+std::vector<VectorTarget> vector_targets();
+
+}  // namespace hashlife

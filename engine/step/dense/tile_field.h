@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "engine/core/hash_map.h"
+#include "engine/core/page_array.h"
+#include "engine/kernels/kernel.h"
+#include "engine/threads/thread_pool.h"
+#include "engine/tree/tree.h"
+
+namespace hashlife {
+
+// A pattern as plain tiles, stepped without the memo. Passes drift south-east and back in turn, so
+// each place has two tiles, a round apart from their own last values. A tile is computed only if
+// its sources have changed, which skips empty space, still lifes and blinkers alike.
+class TileField {
+ public:
+  static constexpr int kRoundGenerations = 2 * Tile::kGenerations;
+  static constexpr int kHighestLevel = 60;
+
+  explicit TileField(const Tree& tree);
+
+  struct Activity {
+    std::size_t computed = 0;
+    // An estimate of the 16x16 windows in them that were never seen before, of 12 in a tile. These
+    // are the work that a memo cannot save.
+    std::size_t novel = 0;
+  };
+  Activity advance_round(const Kernel& kernel, ThreadPool& pool);
+
+  [[nodiscard]] Tree tree() const;
+  [[nodiscard]] std::size_t places() const { return count_; }
+  [[nodiscard]] std::size_t bytes() const { return sites_.size(); }
+
+ private:
+  using Index = std::uint32_t;
+  using Position = std::pair<std::int64_t, std::int64_t>;  // Row, then column.
+
+  // The site that stands for every missing one. Its tiles stay empty.
+  static constexpr Index kBlank = 0;
+
+  // Arrays of two are by the drift of the pass that reads them.
+  struct Site {
+    std::array<Tile, 2> tiles;
+    std::array<std::array<Index, 4>, 2> neighbours;  // Itself, then beside, beyond and diagonal.
+    Position position;
+    std::uint32_t lot;  // Random, and shared by a block of sites: the lowest lots are sampled.
+  };
+
+  struct Outcome {
+    std::atomic<std::size_t> computed = 0;
+    std::atomic<std::size_t> novel = 0;
+    std::atomic<bool> spread = false;
+  };
+
+  [[nodiscard]] Site& site(std::size_t index) const { return sites_.as<Site>()[index]; }
+  // Per site: whether its next pass is due, and above that the changes that reach missing sites.
+  [[nodiscard]] std::atomic<std::uint8_t>* flags(std::size_t side) const {
+    return flags_[side].as<std::atomic<std::uint8_t>>();
+  }
+
+  Index site_at(const Position& position);
+  void link(Index index);
+  void paint(const Leaf& leaf, std::int64_t x, std::int64_t y);
+  void wake_all_around(Index index, std::size_t side, unsigned changes);
+  void pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, Activity& activity);
+  void pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end,
+                  Outcome& outcome);
+  std::size_t novel_windows(const Tile& tile);
+  void drop_empty_sites();
+
+  Store* store_;
+  BigInt x_;
+  BigInt y_;
+  PageArray sites_;
+  std::array<PageArray, 2> flags_;
+  PageArray fingerprints_;
+  HashMap<Position, Index> index_;
+  std::size_t count_ = 0;
+  std::size_t tidy_count_ = 0;
+  std::size_t last_computed_ = 0;
+};
+
+}  // namespace hashlife

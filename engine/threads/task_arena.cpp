@@ -1,0 +1,124 @@
+#include "engine/threads/task_arena.h"
+
+#include "engine/core/try_thread.h"
+
+#ifndef HASHLIFE_PLAIN_THREADS
+
+#include <oneapi/tbb/collaborative_call_once.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <mutex>
+#include <vector>
+
+namespace hashlife {
+
+namespace {
+
+// oneTBB ends the process if it fails to start a thread, so this finds out beforehand whether the
+// system allows so many more at once.
+bool can_start(std::size_t wanted) {
+  std::mutex gate;
+  std::unique_lock closed(gate);
+  std::vector<std::thread> threads;
+  threads.reserve(wanted);
+  while (threads.size() < wanted) {
+    std::thread thread = try_thread([&gate] { const std::scoped_lock pass(gate); });
+    if (!thread.joinable()) break;
+    threads.push_back(std::move(thread));
+  }
+  closed.unlock();
+  for (std::thread& thread : threads) thread.join();
+  return threads.size() == wanted;
+}
+
+}  // namespace
+
+struct TaskArena::State {
+  explicit State(std::size_t threads) : count(threads) {}
+  std::size_t count;
+  tbb::task_arena arena;
+};
+
+void TaskArena::enter(absl::FunctionRef<void()> work) {
+  if (!state_->arena.is_active())
+    state_->arena.initialize(can_start(state_->count) ? static_cast<int>(state_->count) : 1);
+  state_->arena.execute(work);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the other build's is not.
+void TaskArena::fork(std::size_t count, WorkerId /*id*/, Task task) {
+  // Isolated, or a cancelled task group of the caller's would make the loop skip tasks silently.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  tbb::parallel_for(
+      std::size_t{0}, count,
+      [&](std::size_t index) {
+        task(index, static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()));
+      },
+      tbb::simple_partitioner(), context);
+}
+
+struct TaskArena::Meeting::Flag {
+  tbb::collaborative_once_flag once;
+};
+
+void TaskArena::Meeting::attend(absl::FunctionRef<void()> work) {
+  tbb::collaborative_call_once(flag_->once, work);
+}
+
+}  // namespace hashlife
+
+#else
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace hashlife {
+
+struct TaskArena::State {
+  explicit State(std::size_t count) : taken(count) {}
+  std::vector<std::atomic<bool> > taken;
+};
+
+void TaskArena::enter(absl::FunctionRef<void()> work) { work(); }
+
+void TaskArena::fork(std::size_t count, WorkerId id, Task task) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](WorkerId own_id) {
+    for (std::size_t index = next++; index < count; index = next++) task(index, own_id);
+  };
+  std::vector<std::thread> helpers;
+  for (std::size_t free = 1; free < state_->taken.size() && helpers.size() + 1 < count; ++free) {
+    if (state_->taken[free].exchange(true)) continue;
+    std::thread helper = try_thread([&, free] {
+      work(free);
+      state_->taken[free] = false;
+    });
+    if (helper.joinable()) helpers.push_back(std::move(helper));
+  }
+  work(id);
+  for (std::thread& helper : helpers) helper.join();
+}
+
+struct TaskArena::Meeting::Flag {
+  std::once_flag once;
+};
+
+void TaskArena::Meeting::attend(absl::FunctionRef<void()> work) {
+  std::call_once(flag_->once, work);
+}
+
+}  // namespace hashlife
+
+#endif
+
+namespace hashlife {
+
+TaskArena::TaskArena(std::size_t count) : state_(std::make_unique<State>(count)) {}
+TaskArena::~TaskArena() = default;
+TaskArena::Meeting::Meeting() : flag_(std::make_unique<Flag>()) {}
+TaskArena::Meeting::~Meeting() = default;
+
+}  // namespace hashlife
