@@ -9,9 +9,9 @@ namespace hashlife {
 namespace {
 
 constexpr std::int64_t kMostCells = std::int64_t{1} << 23;
-// With room for a Shape and a map's node.
+// The memory for one known shape, with its node in the map.
 constexpr std::size_t kEntryBytes = 384;
-// Against a square of the recursion.
+// In cost units.
 constexpr double kListedCellCost = 2;
 
 void absorb(CellList& cells, CellList& more) {
@@ -48,11 +48,26 @@ bool Ash::take_apart(const Tree& tree, std::int64_t scale, bool stays) {
     calm_ = *time;
     return false;
   }
-  groups_.clear();
-  for (const Cluster& cluster : clusters) {
-    groups_.push_back({cluster.shape, cluster.cells.front().x, cluster.cells.front().y});
-  }
+  keep_groups(clusters);
   return true;
+}
+
+void Ash::keep_groups(std::span<Cluster> clusters) {
+  groups_.clear();
+  std::map<std::tuple<std::int64_t, BigInt, BigInt>, CellList> alike;
+  for (Cluster& cluster : clusters) {
+    groups_.push_back(cluster.shape);
+    const auto& [period, move, envelope] = cluster.shape->motion;
+    absorb(alike.try_emplace({period, move.dx, move.dy}, store_->budget()).first->second,
+           cluster.cells);
+  }
+  parts_.clear();
+  for (auto& [motion, cells] : alike) {
+    std::ranges::sort(cells);
+    const auto& [period, dx, dy] = motion;
+    parts_.push_back(
+        {tree_of(*store_, cells, simulator_->rule().leaf_level()), {period, {dx, dy}}});
+  }
 }
 
 // The parts of an oscillator may lie far apart at any one time, but their trails meet.
@@ -125,9 +140,8 @@ std::optional<Motion> Ash::motion_alone(const Tree& tree) {
     if (const auto multiple = simulator_->step(search)) {
       const auto least = simulator_->least_period(tree, *multiple);
       if (!least) break;
-      return motion_of(
-          tree, least->period, simulator_->range(), kLooks,
-          [&](const Tree& from, std::int64_t ticks) { return simulator_->advance(from, ticks); });
+      return with_envelope(*least, tree, Grid(), simulator_->range(), kLooks,
+                           simulator_->advancer());
     }
     const auto now = bounding_box(search.furthest().tree);
     if (!now || now->width + now->height > widest) break;
@@ -164,6 +178,7 @@ Ash::Contact Ash::join_neighbours(std::span<Cluster> clusters) {
   return contact;
 }
 
+// Groups of one velocity have been shown to stay apart, so they count as one fleet.
 std::optional<BigInt> Ash::time_to_contact(std::span<const Cluster> clusters) const {
   std::vector<Motion> fleets;
   for (const Cluster& cluster : clusters) {
@@ -176,52 +191,22 @@ std::optional<BigInt> Ash::time_to_contact(std::span<const Cluster> clusters) co
       fleet->envelope = hull(fleet->envelope, cluster.space);
     }
   }
-  std::optional<BigInt> least;
-  for (std::size_t i = 0; i < fleets.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (const auto time = time_apart(fleets[i], fleets[j], simulator_->range()))
-        least = std::min(least.value_or(*time), *time);
-    }
-  }
-  return least;
+  return time_apart(fleets, Grid(), simulator_->range());
 }
 
 BigInt Ash::period() const {
   BigInt period = 1;
-  for (const Group& group : groups_) period = lcm(period, group.shape->motion.period);
+  for (const PeriodicPart& part : parts_) period = lcm(period, part.motion.period);
   return period;
 }
 
 std::optional<Displacement> Ash::move() const {
-  const Motion& first = groups_.front().shape->motion;
-  for (const Group& group : groups_) {
-    if (!group.shape->motion.same_velocity(first)) return std::nullopt;
+  const Motion& first = parts_.front().motion;
+  for (const PeriodicPart& part : parts_) {
+    if (!part.motion.same_velocity(first)) return std::nullopt;
   }
   const BigInt periods = period() / first.period;
   return Displacement{first.move.dx * periods, first.move.dy * periods};
-}
-
-Tree Ash::before(const BigInt& ticks) {
-  std::map<const Shape*, CellList> phases;
-  CellList all(store_->budget());
-  for (const auto& [shape, x, y] : groups_) {
-    auto phase = phases.find(shape);
-    if (phase == phases.end()) {
-      const auto& [period, move, envelope] = shape->motion;
-      const BigInt periods = (ticks + period - 1) / period;
-      const Tree cells = simulator_->advance(shape->cells, periods * period - ticks);
-      phase = phases.emplace(shape, cells_of(cells.moved(-move.dx * periods, -move.dy * periods)))
-                  .first;
-    }
-    for (const ListedCell& cell : phase->second)
-      all.push_back({cell.y + y, cell.x + x, cell.state});
-  }
-  std::ranges::sort(all);
-  // Ships that are taken far enough back run into other things.
-  const auto repeats = std::ranges::unique(
-      all, {}, [](const ListedCell& cell) { return std::pair(cell.y, cell.x); });
-  all.erase(repeats.begin(), repeats.end());
-  return tree_of(*store_, all, simulator_->rule().leaf_level());
 }
 
 }  // namespace hashlife

@@ -12,16 +12,8 @@ namespace hashlife {
 // A pattern taken apart into groups of cells that each repeat, and that are proved never to meet.
 class Ash {
  public:
-  // A periodic pattern whose first cell is at (0, 0).
-  struct Shape {
-    Tree cells;
-    Motion motion;
-  };
-  struct Group {
-    const Shape* shape;
-    std::int64_t x;
-    std::int64_t y;
-  };
+  // Its first cell is at (0, 0).
+  using Shape = PeriodicPart;
 
   Ash(Simulator& simulator, Store& store)
       : simulator_(&simulator), store_(&store), groups_(store.budget()), bytes_(store.budget()) {}
@@ -34,12 +26,14 @@ class Ash {
   [[nodiscard]] const BigInt& calm() const { return calm_; }
 
   // These are for after a success.
-  [[nodiscard]] std::span<const Group> groups() const { return groups_; }
+  [[nodiscard]] std::span<const Shape* const> groups() const { return groups_; }
   [[nodiscard]] BigInt period() const;
-  // In that period; nothing unless all groups move together.
+  // How far the whole moves in that period; nothing unless all groups move together.
   [[nodiscard]] std::optional<Displacement> move() const;
   // The groups that many ticks earlier, had they always been alone.
-  Tree before(const BigInt& ticks);
+  Tree before(const BigInt& ticks) {
+    return cells_at(parts_, -ticks, Grid(), simulator_->advancer());
+  }
 
  private:
   struct Cluster {
@@ -55,13 +49,15 @@ class Ash {
   enum class Contact : std::uint8_t { kNone, kJoined, kCollision };
   Contact join_neighbours(std::span<Cluster> clusters);
   [[nodiscard]] std::optional<BigInt> time_to_contact(std::span<const Cluster> clusters) const;
+  void keep_groups(std::span<Cluster> clusters);
 
   Simulator* simulator_;
   Store* store_;
   std::int64_t scale_ = 0;
   BigInt calm_;
   std::map<CellList, Shape> shapes_;
-  Vector<Group> groups_;
+  Vector<const Shape*> groups_;
+  std::vector<PeriodicPart> parts_;  // The groups of each period and move together.
   Charge bytes_;
 };
 

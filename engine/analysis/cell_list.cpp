@@ -1,9 +1,9 @@
 #include "engine/analysis/cell_list.h"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
+#include "engine/core/disjoint_sets.h"
 #include "engine/tree/packing.h"
 #include "engine/tree/row_scanner.h"
 #include "engine/tree/state_builder.h"
@@ -42,14 +42,9 @@ Rect box_of(std::span<const ListedCell> cells) {
 Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& control,
                              bool hexagonal) {
   Budget& budget = cells.get_allocator().budget();
-  // Each cell points to an earlier one of its cluster, or to itself.
-  Vector<std::size_t> earlier(cells.size(), 0, budget);
-  std::iota(earlier.begin(), earlier.end(), 0);
-  const auto first_of = [&](std::size_t i) {
-    while (earlier[i] != i) i = earlier[i] = earlier[earlier[i]];
-    return i;
-  };
-  // For each row in reach, the first cell that may be. They only move forwards.
+  DisjointSets sets(cells.size(), budget);
+  // For each row within reach above a cell, the first cell that may be within reach too. These only
+  // move forwards.
   std::vector<std::size_t> starts(reach + 1);
   StopCheck stop_check(control);
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -60,19 +55,18 @@ Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& co
       for (std::size_t j = starts[up];
            j < i && cells[j].y == from.y && cells[j].x <= cells[i].x + reach - (hexagonal ? up : 0);
            ++j) {
-        const std::size_t one = first_of(i);
-        const std::size_t other = first_of(j);
-        earlier[std::max(one, other)] = std::min(one, other);
+        sets.unite(i, j);
       }
     }
   }
   Vector<CellList> clusters(budget);
-  // From here on, a cell that has been passed holds the number of its cluster.
+  Vector<std::size_t> numbers(cells.size(), 0, budget);
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const bool first = earlier[i] == i;
-    if (first) clusters.emplace_back(budget);
-    earlier[i] = first ? clusters.size() - 1 : earlier[earlier[i]];
-    clusters[earlier[i]].push_back(cells[i]);
+    if (sets.find(i) == i) {
+      numbers[i] = clusters.size();
+      clusters.emplace_back(budget);
+    }
+    clusters[numbers[sets.find(i)]].push_back(cells[i]);
   }
   return clusters;
 }

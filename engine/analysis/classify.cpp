@@ -11,9 +11,9 @@ namespace hashlife {
 namespace {
 
 using Kind = Analysis::Kind;
-using Moment = PeriodSearch::Walker;
+using Moment = PeriodSearch::Moment;
 
-// In squares: some seconds, and some tens of seconds for a pattern that does not spread.
+// In cost units: some seconds, and some tens of seconds for a pattern that does not spread.
 constexpr double kEffort = 1 << 25;
 constexpr double kPatientEffort = 1 << 28;
 // A large soup takes this much for each of its cells to burn out.
@@ -83,7 +83,8 @@ class Classifier {
                            : std::nullopt)
         return found;
       older_box = bounding_box(earlier);
-      // A long wait is passed over, and the rounds start anew. A shuttle's next is not long enough.
+      // If no two objects can meet for a long time, that time is passed over, and the rounds start
+      // anew. The wait for a shuttle to come back is too short to count.
       if (ash_.calm() > std::max(now_.generation * kRestartFactor, kLongWait)) {
         go_to(*std::min(ash_.calm() + now_.generation, BigInt(last)).to_int64(), false);
         epoch_ = now_.generation;
@@ -189,7 +190,7 @@ class Classifier {
   }
 
   std::optional<Analysis> grows(const Rect& older_box) {
-    // A rule that holds for now and breaks later would only be found again.
+    // A law of growth that has been seen to break at a later generation would only be found again.
     if (now_.generation < false_rule_until_) return std::nullopt;
     GrowthTest test = {now_.tree, age(),
                        std::max(BigInt(now_.generation), extent_of(start_)) * kHorizonFactor};
@@ -209,7 +210,8 @@ class Classifier {
     return found;
   }
 
-  // By bisection, for a test that holds now and that stays true once it is.
+  // Finds by bisection the first moment at which a test holds. It must hold now, and stay true once
+  // it is.
   Moment first_where(absl::FunctionRef<bool(const Tree&, std::int64_t)> holds) {
     Moment before = {start_, 0};
     Moment after = now_;
@@ -229,7 +231,7 @@ class Classifier {
   Moment now_;
   std::optional<PeriodSearch> search_;
   std::int64_t search_start_ = 0;
-  std::int64_t epoch_ = 0;  // From which the rounds are counted.
+  std::int64_t epoch_ = 0;  // The tick from which the rounds are counted.
   double spent_on_growth_ = 0;
   BigInt false_rule_until_;
   Ash ash_;

@@ -99,8 +99,9 @@ bool fits_period(std::span<const Measures> series, std::size_t period) {
   return extrapolated(value(0, 0), value(1, 0), value(2, 0), 3) == value(3, 0);
 }
 
-// The least period that fits from every starting point, and that the series holds four times.
-std::optional<std::size_t> period_of(std::span<const Measures> series) {
+// Nothing here comes back as it was, so this is no PeriodSearch: it fits polynomials. The period
+// must fit from every starting point, and the series must hold it four times.
+std::optional<std::size_t> least_fitting_period(std::span<const Measures> series) {
   // What broke one period mostly breaks the next, so each search goes on from there.
   std::size_t at = series.size();
   for (std::size_t period = 1; 4 * period <= series.size(); ++period) {
@@ -142,8 +143,8 @@ std::optional<Analysis> as_gun(Simulator& simulator, GrowthTest& test, const Rec
     Ash ships(simulator, output.store());
     if (output.empty() ||
         !ships.take_apart(simulator.advance(output, 16 * *period), test.longest_period) ||
-        ships.groups().empty() || std::ranges::any_of(ships.groups(), [](const Ash::Group& group) {
-          return group.shape->motion.move == Displacement();
+        ships.groups().empty() || std::ranges::any_of(ships.groups(), [](const Ash::Shape* shape) {
+          return shape->motion.move == Displacement();
         })) {
       continue;
     }
@@ -176,7 +177,7 @@ std::optional<Analysis> as_growth(Simulator& simulator, GrowthTest& test) {
        tree = simulator.advance(tree, 1)) {
     series.push_back(measures_of(simulator, tree));
   }
-  const auto fitting = period_of(series);
+  const auto fitting = least_fitting_period(series);
   if (!fitting) return std::nullopt;
   const std::size_t period = *fitting;
   const Measures& first = series[0];

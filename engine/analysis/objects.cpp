@@ -114,7 +114,7 @@ std::vector<Analysis::Count> census_of(Simulator& simulator, const Ash& ash) {
   const Rule rule = rule_of_live_cells(simulator.rule()).value_or(simulator.rule());
   if (rule.states() != 2) return {};
   std::map<const Ash::Shape*, std::int64_t> shapes;
-  for (const Ash::Group& group : ash.groups()) ++shapes[group.shape];
+  for (const Ash::Shape* shape : ash.groups()) ++shapes[shape];
   std::map<std::string, std::int64_t> counts;
   for (const auto& [shape, count] : shapes) {
     if (simulator.rule().states() == 2) {

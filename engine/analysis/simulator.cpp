@@ -1,12 +1,12 @@
 #include "engine/analysis/simulator.h"
 
-#include "engine/step/bounded.h"
 #include "engine/tree/edit.h"
 
 namespace hashlife {
 namespace {
 
-// Of a jump, a box and a digest beside the squares that they compute.
+// What a jump, a bounding box and a digest cost for each level, beside the squares that they
+// compute.
 constexpr double kCostPerLevel = 20;
 
 }  // namespace
@@ -16,40 +16,44 @@ const std::vector<Symmetry>& Simulator::symmetries() {
   return symmetries_;
 }
 
-void Simulator::charge(double squares) {
-  charged_ += squares;
+void Simulator::charge(double cost) {
+  charged_ += cost;
   if (effort_ && spent() > *effort_) throw OutOfEffort();
 }
 
 Tree Simulator::run(const Tree& tree, const BigInt& generations) {
-  constexpr std::uint64_t kGap = std::uint64_t{1} << 22;
+  // The effort is checked this often.
+  constexpr double kGap = 1 << 22;
   charge(kCostPerLevel * tree.level());
-  const Waypoints waypoints = {[this](const Tree& /*tree*/, const BigInt& /*left*/) { charge(0); },
-                               kGap};
-  return advance_on_grid(*driver_, *counter_, tree, kernel_, generations, waypoints);
+  return driver_->advance(
+      tree, kernel_, generations,
+      {[this](const Tree& /*tree*/, const BigInt& /*left*/) { charge(0); }, kGap});
 }
 
 BigInt Simulator::population(const Tree& tree) {
-  return tree.store().with_second_try([&] { return counter_->population(tree); });
+  return tree.store().with_second_try([&] { return driver_->counter().population(tree); });
 }
 
 Residue Simulator::terms(const Tree& tree, const BigInt& far) {
-  return tree.store().with_second_try([&] { return counter_->terms_from(tree, far, far); });
+  return tree.store().with_second_try(
+      [&] { return driver_->counter().terms_from(tree, far, far); });
 }
 
 PeriodSearch Simulator::search_from(const Tree& tree, std::optional<Rect> fixed_window) {
   const Grid& grid = rule().grid();
-  return {tree, [this, fixed_window, &grid](const Tree& cells) {
-            return cells.store().with_second_try([&] {
-              return fixed_window
-                         ? place_print(*counter_, cropped(cells, *fixed_window), true, true)
-                         : place_print(*counter_, cells, grid.width != 0, grid.height != 0);
-            });
-          }};
+  return {
+      tree, [this, fixed_window, &grid](const Tree& cells) {
+        return cells.store().with_second_try([&] {
+          return fixed_window
+                     ? sighting_of(driver_->counter(), cropped(cells, *fixed_window), true, true)
+                     : sighting_of(driver_->counter(), cells, grid.width != 0, grid.height != 0);
+        });
+      }};
 }
 
 std::optional<std::int64_t> Simulator::step(PeriodSearch& search) {
-  return search.step([this](const Tree& tree, std::int64_t ticks) { return advance(tree, ticks); });
+  const auto repeat = search.step(advancer());
+  return repeat ? std::optional(repeat->period) : std::nullopt;
 }
 
 std::optional<Displacement> Simulator::repeats_after(const Tree& tree, std::int64_t ticks) {

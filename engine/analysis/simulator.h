@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "engine/step/driver.h"
-#include "engine/step/periods/motion.h"
-#include "engine/tree/cell_counter.h"
+#include "engine/step/periods/parts.h"
 
 namespace hashlife {
 
@@ -16,13 +15,11 @@ class Simulator {
  public:
   struct OutOfEffort : std::exception {};
 
-  Simulator(Driver& driver, CellCounter& counter, const Kernel& kernel)
-      : driver_(&driver), counter_(&counter), kernel_(kernel), cost_at_start_(driver.cost()) {}
+  Simulator(Driver& driver, const Kernel& kernel)
+      : driver_(&driver), kernel_(kernel), cost_at_start_(driver.work().cost) {}
 
   // Another that runs `rule`, and counts its cost apart.
-  [[nodiscard]] Simulator under(const Rule& rule) const {
-    return {*driver_, *counter_, Kernel(rule)};
-  }
+  [[nodiscard]] Simulator under(const Rule& rule) const { return {*driver_, Kernel(rule)}; }
 
   [[nodiscard]] const Rule& rule() const { return kernel_.rule(); }
   [[nodiscard]] int tick() const { return kernel_.blinks() ? 2 : 1; }
@@ -34,20 +31,25 @@ class Simulator {
   // Whether the north-eastern and south-western cells are further off than the other neighbours.
   bool hexagonal() { return !std::ranges::all_of(symmetries(), &Symmetry::rigid); }
 
-  // In squares, from the start. Past it, experiments throw OutOfEffort.
+  // Sets the most that may be spent in all, in cost units. Past it, experiments throw OutOfEffort.
   void allow(std::optional<double> effort) { effort_ = effort; }
-  void charge(double squares);
-  [[nodiscard]] double spent() const { return driver_->cost() - cost_at_start_ + charged_; }
+  void charge(double cost);
+  [[nodiscard]] double spent() const { return driver_->work().cost - cost_at_start_ + charged_; }
 
   Tree advance(const Tree& tree, const BigInt& ticks) { return run(tree, ticks * tick()); }
+  // The same as a function, for the code in step/periods.
+  auto advancer() {
+    return [this](const Tree& tree, std::int64_t ticks) { return advance(tree, ticks); };
+  }
   Tree run(const Tree& tree, const BigInt& generations);
   BigInt population(const Tree& tree);
   // The digest's sum about the cell (far, far), so that it tells where the cells are too.
   Residue terms(const Tree& tree, const BigInt& far);
 
-  // Its fingerprints heed the place along any side that the grid bounds. With a window they are of
-  // the cells in it, which must not move.
+  // A search for the period of a pattern, which may move only along unbounded sides. With a window,
+  // it is for the period of the cells within that, which must not move.
   PeriodSearch search_from(const Tree& tree, std::optional<Rect> fixed_window = std::nullopt);
+  // Takes one step of it, which may give a multiple of the period.
   std::optional<std::int64_t> step(PeriodSearch& search);
 
   // The move after that many ticks, if the cells repeat then.
@@ -57,18 +59,13 @@ class Simulator {
 
  private:
   Driver* driver_;
-  CellCounter* counter_;
+
   Kernel kernel_;
   double cost_at_start_;
   double charged_ = 0;
   std::optional<double> effort_;
   std::vector<Symmetry> symmetries_;
 };
-
-// Equal cells in the same place.
-inline bool same_cells(const Tree& a, const Tree& b) {
-  return a.empty() ? b.empty() : displacement(a, b) == Displacement();
-}
 
 // The least divisor of `multiple` that passes a test which all multiples of that divisor pass.
 std::int64_t least_divisor(std::int64_t multiple, absl::FunctionRef<bool(std::int64_t)> passes);

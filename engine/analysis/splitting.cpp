@@ -4,30 +4,32 @@
 #include <iterator>
 
 #include "engine/analysis/cell_list.h"
+#include "engine/core/disjoint_sets.h"
 #include "engine/tree/edit.h"
 
 namespace hashlife {
 namespace {
 
-// Beyond these, a second or so, it is taken for one machine.
+// Splitting a pattern beyond these limits would take over a second, so it is taken for one object.
 constexpr std::int64_t kLongestPeriod = 4096;
 constexpr std::int64_t kMostCellTicks = std::int64_t{1} << 21;
 
 // Runs a pattern's islands side by side through one period, and joins those that affect each other.
-class Parts {
+class IslandRun {
  public:
-  Parts(Simulator& simulator, const Tree& whole)
+  IslandRun(Simulator& simulator, const Tree& whole)
       : simulator_(simulator), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
     for (const CellList& island : clusters_of(cells_of(whole), simulator.rule().range(),
                                               store_.control(), simulator.hexagonal())) {
       const Tree cells = tree_of(store_, island, whole.leaf_level());
-      parts_.push_back({cells, cells, cells, parts_.size()});
+      parts_.push_back({cells, cells, cells});
     }
+    sets_.emplace(parts_.size(), store_.budget());
   }
 
   Vector<Tree> independent_for(const Motion& motion) {
     for (std::int64_t tick = 0; tick < motion.period; ++tick) step();
-    // A part may have made what another started as.
+    // Two parts are one object if, after a period, one of them lies where the other began.
     const CellList starts = listed(&Part::start);
     for (const ListedCell& cell : listed(&Part::now)) {
       join_near(
@@ -43,21 +45,20 @@ class Parts {
   }
 
  private:
-  // Its cells go to `head` once it has joined that part.
+  // A part that has joined another has handed its cells over, and is empty.
   struct Part {
     Tree start;
     Tree now;
     Tree next;
-    std::size_t head;
   };
 
-  // Each cell has its part's number for a state.
+  // The cells of all parts, each with the number of its part in place of a state.
   CellList listed(Tree Part::*which) {
     CellList all(store_.budget());
     for (const Part& part : parts_) {
       if ((part.*which).empty()) continue;
       for (const ListedCell& cell : cells_of(part.*which))
-        all.push_back({cell.y, cell.x, static_cast<int>(part.head)});
+        all.push_back({cell.y, cell.x, static_cast<int>(&part - parts_.data())});
     }
     std::ranges::sort(all);
     return all;
@@ -81,29 +82,25 @@ class Parts {
     for (Part& part : parts_) part.now = part.next;
   }
 
-  // Joins the parts of those cells within reach of a place, and the place's own.
+  // Joins all the parts that have a cell within reach of a place, and the part of the place itself
+  // if it has one.
   void join_near(const CellList& cells, ListedCell place, int reach) {
     for (std::int64_t y = place.y - reach; y <= place.y + reach; ++y) {
       for (auto cell = std::ranges::lower_bound(cells, ListedCell{y, place.x - reach, 0});
            cell != cells.end() && cell->y == y && cell->x <= place.x + reach; ++cell) {
         if (simulator_.hexagonal() && std::abs(cell->x - place.x - (y - place.y)) > reach) continue;
         if (place.state == kNoPart) place.state = cell->state;
-        join(head_of(place.state), head_of(cell->state));
+        join(place.state, cell->state);
       }
     }
   }
 
-  Part& head_of(std::size_t number) {
-    while (parts_[number].head != number)
-      number = parts_[number].head = parts_[parts_[number].head].head;
-    return parts_[number];
-  }
-
-  void join(Part& one, Part& other) {
-    if (&one == &other) return;
-    one.start = united(one.start, std::exchange(other.start, Tree(store_)));
-    one.now = united(one.now, std::exchange(other.now, Tree(store_)));
-    other.head = one.head;
+  void join(std::size_t one, std::size_t other) {
+    const auto [kept, gone] = sets_->unite(one, other);
+    if (kept == gone) return;
+    for (Tree Part::*which : {&Part::start, &Part::now})
+      parts_[kept].*which =
+          united(parts_[kept].*which, std::exchange(parts_[gone].*which, Tree(store_)));
   }
 
   static constexpr int kNoPart = -1;
@@ -112,6 +109,7 @@ class Parts {
   Store& store_;
   Tree whole_;
   Vector<Part> parts_;
+  std::optional<DisjointSets> sets_;
 };
 
 // Islands that all touch may still be several objects, if some are needed only where others would
@@ -194,7 +192,7 @@ std::vector<Tree> objects_in(Simulator& simulator, const Tree& cells, const Moti
       simulator.population(cells) * motion.period > kMostCellTicks)
     return {cells};
   std::vector<Tree> objects;
-  for (const Tree& part : Parts(simulator, cells).independent_for(motion)) {
+  for (const Tree& part : IslandRun(simulator, cells).independent_for(motion)) {
     std::ranges::copy(Splitter(simulator, motion.period).objects_in(part),
                       std::back_inserter(objects));
   }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "engine/api/state.h"
-#include "engine/step/periods/period_search.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
 #include "engine/tree/scatter_builder.h"
@@ -41,7 +40,7 @@ Tree cells_in(const Pattern& pattern, Store& store) {
   return &cells.store() == &store ? cells : copied(cells, store);
 }
 
-// Returns its width.
+// Checks that a rectangle has exactly that many cells, and returns its width.
 std::int64_t check_area(const Rect& rect, std::size_t cells) {
   if (rect.width < 0 || rect.height < 0 ||
       rect.width * rect.height != static_cast<std::int64_t>(cells)) {

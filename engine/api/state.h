@@ -7,12 +7,11 @@
 #include "engine/api/universe.h"
 #include "engine/formats/pattern_file.h"
 #include "engine/step/driver.h"
-#include "engine/tree/cell_counter.h"
 
-// What lies behind Universe and Pattern, for this folder alone.
+// What lies behind Universe and Pattern. It is for this folder and for engine/jobs, not for users.
 namespace hashlife {
 
-// The system can refuse memory that the budget allowed.
+// The system can refuse memory that the budget allowed. This turns that into our own Error.
 template <typename Action>
 auto guarded(Action action) {
   try {
@@ -35,7 +34,7 @@ struct Universe::Engine {
   Control never_stops;
   Budget budget;
   Store store;
-  CellCounter counter;
+
   Driver driver;
   std::size_t patterns_since_sweep = 0;
   std::size_t bytes_after_sweep = 0;

@@ -9,7 +9,6 @@
 #include "engine/core/limits.h"
 #include "engine/core/machine.h"
 #include "engine/picture/draw.h"
-#include "engine/step/bounded.h"
 
 namespace hashlife {
 namespace {
@@ -27,7 +26,7 @@ std::size_t threads_for(const Settings& settings, const Budget& budget) {
 Universe::Engine::Engine(const Settings& settings)
     : budget(settings.memory > 0 ? std::min(settings.memory, usable_memory()) : default_memory()),
       store(budget, settings.control != nullptr ? *settings.control : never_stops),
-      counter(store),
+
       driver(store, threads_for(settings, budget)) {}
 
 // A search through many patterns would fill the budget with dead squares. Dropping them also costs
@@ -84,21 +83,18 @@ Pattern Pattern::advance(const BigInt& generations, const Watch& watch) const {
   const auto later = [&](const Tree& cells, const BigInt& left) {
     return state_->with({cells, file.rule, file.generation + generations - left, file.comments});
   };
-  Waypoints waypoints;
+  Visitor visitor;
   if (watch.visit) {
-    waypoints.visit = [&](const Tree& cells, const BigInt& left) {
-      watch.visit(later(cells, left));
-    };
+    visitor.visit = [&](const Tree& cells, const BigInt& left) { watch.visit(later(cells, left)); };
   }
-  // A square takes a fraction of a microsecond.
+  // A cost unit takes a fraction of a microsecond.
   if (watch.gap)
-    waypoints.gap = std::clamp<std::int64_t>(watch.gap->count(), 1 << 16, Waypoints::kUsualGap);
+    visitor.gap =
+        std::clamp<double>(static_cast<double>(watch.gap->count()), 1 << 16, Visitor::kUsualGap);
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
     const Kernel kernel = Kernel(file.rule).after(file.generation);
-    return later(
-        advance_on_grid(engine.driver, engine.counter, file.cells, kernel, generations, waypoints),
-        0);
+    return later(engine.driver.advance(file.cells, kernel, generations, visitor), 0);
   });
 }
 
@@ -120,7 +116,7 @@ Analysis Pattern::analyze(const std::optional<BigInt>& until) const {
   const PatternFile& file = state_->file;
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
-    Simulator simulator(engine.driver, engine.counter, Kernel(file.rule).after(file.generation));
+    Simulator simulator(engine.driver, Kernel(file.rule).after(file.generation));
     const auto classifier = file.rule.definition().live_cells ? classify_live_cells : classify;
     return classifier(simulator, file.cells, file.generation, until);
   });
@@ -134,7 +130,8 @@ const BigInt& Pattern::generation() const { return state_->file.generation; }
 
 BigInt Pattern::population() const {
   Universe::Engine& engine = *state_->engine;
-  return engine.with_second_try([&] { return engine.counter.population(state_->file.cells); });
+  return engine.with_second_try(
+      [&] { return engine.driver.counter().population(state_->file.cells); });
 }
 
 std::optional<Rect> Pattern::bounding_box() const {
@@ -148,7 +145,8 @@ std::optional<Rect> Pattern::bounding_box() const {
 std::string Pattern::digest() const {
   Universe::Engine& engine = *state_->engine;
   const auto box = bounding_box();
-  return engine.with_second_try([&] { return engine.counter.digest(state_->file.cells, box); });
+  return engine.with_second_try(
+      [&] { return engine.driver.counter().digest(state_->file.cells, box); });
 }
 
 Image Pattern::draw(const Viewport& viewport, Theme theme) const {
@@ -173,7 +171,7 @@ void Pattern::check_format(const std::string& path) const {
 
 void Pattern::State::write(const std::string& path, Purpose purpose) const {
   const BigInt cells =
-      engine->with_second_try([&] { return engine->counter.population(file.cells); });
+      engine->with_second_try([&] { return engine->driver.counter().population(file.cells); });
   const auto attempt = [&] { write_pattern(file, cells, path, purpose); };
   // Shrinking costs the memo, which a run that goes on would miss.
   if (purpose == Purpose::kCheckpoint) return engine->with_second_try(attempt);

@@ -45,7 +45,7 @@ class Pattern;
 
 // Follows a pattern on its way to a later generation.
 struct Watch {
-  // Gets each generation that exists as a whole. It may use the pattern, but not advance it.
+  // Gets each generation that exists as a whole. It may use the universe and its patterns.
   std::function<void(const Pattern&)> visit;
   // Asks for those about this often, if that is more often than every few seconds.
   std::optional<std::chrono::microseconds> gap;

@@ -42,7 +42,7 @@ void each_generation(Pattern pattern, const Generations& generations, const Prog
   }
 }
 
-struct Sighting {
+struct FrameBox {
   BigInt generation;
   std::optional<Rect> box;
 };
@@ -50,7 +50,7 @@ struct Sighting {
 // The even move of a view that follows the middle of the cells.
 class Track {
  public:
-  Track(std::span<const Sighting> frames, bool follow) : start_(frames.front().generation) {
+  Track(std::span<const FrameBox> frames, bool follow) : start_(frames.front().generation) {
     const auto& first = frames.front().box;
     const auto& last = frames.back().box;
     if (!follow || !first || !last || frames.size() == 1) return;
@@ -72,7 +72,7 @@ class Track {
   BigInt twice_time_ = 1;
 };
 
-Rect covered_by(std::span<const Sighting> frames, const Track& track) {
+Rect covered_by(std::span<const FrameBox> frames, const Track& track) {
   std::optional<Rect> all;
   for (const auto& [generation, box] : frames) {
     const auto [dx, dy] = track.at(generation);
@@ -116,7 +116,7 @@ void draw_frames(const Pattern& pattern, const Generations& generations, const F
   const std::size_t count = count_within(generations, pattern, limits::kFrames, "an animation");
   viewport_for({0, 0, 1, 1}, framing);  // A bad size is reported before the run.
   std::vector<Pattern> kept;
-  Vector<Sighting> frames(Pattern::State::of(pattern).engine->budget);
+  Vector<FrameBox> frames(Pattern::State::of(pattern).engine->budget);
   frames.reserve(count);
   each_generation(pattern, generations, progress, [&](const Pattern& frame) {
     frames.push_back({frame.generation(), frame.bounding_box()});

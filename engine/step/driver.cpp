@@ -1,98 +1,120 @@
 #include "engine/step/driver.h"
 
-#include <absl/cleanup/cleanup.h>
+#include <cassert>
 
-#include "engine/core/error.h"
+#include "engine/step/grids/edges.h"
+#include "engine/step/periods/far_apart.h"
+#include "engine/step/policy/adaptive_policy.h"
 
 namespace hashlife {
 
-Driver::Driver(Store& store, std::size_t threads)
-    : pool_(threads, &store.control()), hashing_(store, pool_), dense_(pool_), last_tree_(store) {}
+class Driver::Probe : public PatternProbe {
+ public:
+  Probe(const Tree& tree, const Kernel& kernel, StreamLife& streams)
+      : tree_(tree), kernel_(kernel), streams_(streams) {}
 
-Tree Driver::advance(Tree tree, const Kernel& kernel, const BigInt& generations,
-                     const Waypoints& waypoints) {
-  if (kernel.odd()) {
-    if (generations == 0) return tree;
-    return advance(hashing_.jump(tree, kernel, 1), kernel.after(1), generations - 1, waypoints);
+  [[nodiscard]] int level() const override { return trimmed(tree_).level(); }
+
+  Leaves leaves(absl::FunctionRef<bool(const Leaves&)> go_on) override {
+    Leaves found;
+    std::array<Id, 1024> recent{};
+    StopCheck stop_check(tree_.store().control());
+    each_leaf(trimmed(tree_), [&](Id leaf, std::int64_t /*x*/, std::int64_t /*y*/) {
+      stop_check.poll();
+      found.count += 1;
+      found.repeats += std::exchange(recent[leaf * 0x9e3779b1U >> 22], leaf) == leaf ? 1 : 0;
+      return go_on(found);
+    });
+    return found;
   }
-  take_up(tree, kernel);
-  advancing_ = true;
-  const absl::Cleanup done = [this] { advancing_ = false; };
-  for (BigInt left = generations; !tree.empty();) {
-    tree.store().control().check();
-    tree.store().with_second_try([&] { shortcut_->skip(tree, left); });
-    if (left == 0) break;
-    const std::uint64_t before = computed_squares();
-    BigInt length;
-    if (const auto stretch = dense_.advance(tree, kernel, left, waypoints.gap)) {
-      tree = stretch->tree;
-      length = stretch->generations;
-      schedule_ = {};
-    } else if (!shortcut_->try_tips(tree, left)) {
-      length = jump(tree, kernel, left, waypoints.gap);
+
+  std::vector<Rect> parts() override { return far_apart_boxes(tree_, kernel_.rule().grid()); }
+
+  std::array<double, kAxes.size()> passing_shares(double most_wasted) override {
+    return streams_.passing_shares(kernel_, most_wasted);
+  }
+
+ private:
+  const Tree& tree_;
+  const Kernel& kernel_;
+  StreamLife& streams_;
+};
+
+Driver::Driver(Store& store, std::size_t threads, MakePolicy make_policy)
+    : make_policy_(std::move(make_policy)),
+      counter_(store),
+      pool_(threads, &store.control()),
+      hashing_(store, pool_) {}
+
+Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor) {
+  assert(tree.empty() || tree.leaf_level() == kernel.rule().leaf_level());
+  // The run belongs to this call until it returns. So nothing of it outlives an exception, and a
+  // visitor may use the driver.
+  std::unique_ptr<Run> run = run_for(tree, kernel);
+  Store& store = tree.store();
+  BigInt left = generations;
+  Probe probe(tree, kernel, streams_);
+  const Situation now = {left, kernel, visitor.gap, probe};
+
+  while (left > 0 && !tree.empty()) {
+    store.control().check();
+    Order order;
+    try {
+      order = run->policy->next(now);
+      if (order.collect_first) store.shrink();
+      const Start start = {tree, kernel, run->elapsed};
+      const bool of_periods = order.way == Way::kPeriods || order.way == Way::kShipProbe;
+      const auto [later, outcome] =
+          of_periods ? run->periods.advance(start, order) : step(start, order);
+      assert(outcome.generations <= order.limit && order.limit <= left);
+
+      tree = later;
+      if (kernel.blinks()) kernel = kernel.after(outcome.generations);
+      left -= outcome.generations;
+      run->elapsed += outcome.generations;
+      work_[static_cast<std::size_t>(order.way)] += outcome.work;
+      run->policy->note(order, outcome, now);
+    } catch (const Error& error) {
+      if (error.failure() != Failure::kMemory || !run->policy->retry(order)) throw;
+      run->periods.drop_search();
+      store.shrink();
     }
-    left -= length;
-    if (waypoints.visit) waypoints.visit(tree, left);
-    shortcut_->follow(tree, length, computed_squares() - before, left);
+    if (visitor.visit) visitor.visit(tree, left);
   }
-  last_tree_ = tree;
-  last_rule_ = kernel.rule();
+
+  run->tree = tree;
+  run->odd = kernel.odd();
+  last_run_ = std::move(run);
   return tree;
 }
 
-void Driver::forget_pattern() {
-  // A visitor may load another pattern while this one is on its way.
-  if (advancing_) return;
-  last_rule_.reset();
-  last_tree_ = Tree(last_tree_.store());
-  shortcut_.reset();
+Stretch Driver::step(const Start& start, const Order& order) {
+  if (order.way == Way::kFlatGrid) return flat_grid_.advance(start, order);
+  Stepper* way = &hashing_;
+  if (order.way == Way::kStreams) way = &streams_;
+  if (order.way == Way::kTiles) way = &tiles_;
+  return start.kernel.rule().grid().bounded() ? advance_within_edges(*way, start, order)
+                                              : way->advance(start, order);
 }
 
-// Until the call returns there is no last pattern, so nothing is carried past an exception.
-void Driver::take_up(const Tree& tree, const Kernel& kernel) {
-  const auto last_rule = std::exchange(last_rule_, std::nullopt);
-  const bool same = last_rule && last_rule->steps_like(kernel.rule()) &&
-                    tree.root() == last_tree_.root() && tree.square() == last_tree_.square();
-  last_tree_ = Tree(tree.store());
-  setbacks_ = 0;
-  if (same) return;
-  schedule_ = {};
-  streams_ = {};
-  dense_.note_new_pattern();
-  shortcut_.emplace(hashing_, kernel);
+std::unique_ptr<Driver::Run> Driver::run_for(const Tree& tree, const Kernel& kernel) {
+  std::unique_ptr<Run> last = std::move(last_run_);
+  if (last && last->rule == kernel.rule() && last->odd == kernel.odd() &&
+      last->tree.root() == tree.root() && last->tree.square() == tree.square()) {
+    last->tree = Tree(tree.store());
+    return last;
+  }
+  return std::make_unique<Run>(
+      Run{make_policy_ ? make_policy_(kernel)
+                       : std::make_unique<AdaptivePolicy>(kernel, tree.store().budget().limit()),
+          PeriodSkipper(counter_, std::bind_front(&Driver::step, this)), 0, Tree(tree.store()),
+          kernel.rule(), kernel.odd()});
 }
 
-// Returns the generations that it went: none, if it gave up for another try.
-BigInt Driver::jump(Tree& tree, const Kernel& kernel, const BigInt& left, std::uint64_t gap) {
-  constexpr int kMostSetbacks = 3;
-  BigInt length = schedule_.next(left);
-  const Work before = hashing_.work();
-  hashing_.set_streams(streams_.axes());
-  try {
-    tree = hashing_.jump(tree, kernel, length,
-                         schedule_.most_squares(gap).value_or(Hashing::kUnlimited));
-  } catch (const Overrun&) {
-    schedule_.note_overrun((hashing_.work() - before).squares);
-    return 0;
-  } catch (const Error& error) {
-    if (error.failure() != Failure::kMemory) throw;
-    if (!dense_.end_turn_of_hashing() && ++setbacks_ > kMostSetbacks) throw;
-    shortcut_->give_up();
-    schedule_.shorten(length);
-    tree.store().shrink();
-    return 0;
-  }
-  const Work work = hashing_.work() - before;
-  schedule_.note_jump(length, work.squares, gap);
-  dense_.note_jump(work, length);
-  if (streams_.note_jump(work, length)) {
-    if (streams_.axes().any()) {
-      schedule_.lengthen(gap);
-    } else {
-      schedule_ = {};
-    }
-  }
-  return length;
+Work Driver::work() const {
+  Work all;
+  for (const Work& one : work_) all += one;
+  return all;
 }
 
 }  // namespace hashlife

@@ -1,67 +1,71 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-
+#include "engine/step/dense/dense.h"
 #include "engine/step/hashing/hashing.h"
 #include "engine/step/periods/period_skipper.h"
-#include "engine/step/policy/jump_schedule.h"
-#include "engine/step/policy/stream_switch.h"
-#include "engine/step/policy/tile_switch.h"
-#include "engine/tree/tree.h"
+#include "engine/step/policy/policy.h"
+#include "engine/step/streams/stream_life.h"
 
 namespace hashlife {
 
-// The whole generations that the driver passes on its way.
-struct Waypoints {
-  // The work between them, in squares: some seconds' worth. A long run takes longer strides.
-  static constexpr std::uint64_t kUsualGap = std::uint64_t{1} << 24;
+// Hears of the whole generations that the driver passes on its way.
+struct Visitor {
+  // Some seconds' worth of cost units.
+  static constexpr double kUsualGap = 1 << 24;
 
   std::function<void(const Tree&, const BigInt& generations_left)> visit;
-  std::uint64_t gap = kUsualGap;
+  // The cost that is wanted between two visits. A long run takes longer strides.
+  double gap = kUsualGap;
 };
 
-// Advances trees on the endless plane by any number of generations. In mid-jump no one generation
-// exists as a whole, so the driver goes in jumps that double while they stay cheap. Between them it
-// has a whole tree, and may turn to dense stepping or skip whole periods.
+// Advances a tree by any number of generations, on the plane or on a bounded grid. It asks a policy
+// for an order, has a way of stepping carry it out, and tells the policy how that went, until it is
+// there. Between two orders the pattern exists as a whole, which it does not in mid-jump.
 class Driver {
  public:
-  Driver(Store& store, std::size_t threads);
+  // Makes the policy for each new pattern. Users get an AdaptivePolicy; tests put in others.
+  using MakePolicy = std::function<std::unique_ptr<Policy>(const Kernel&)>;
 
-  Tree advance(Tree tree, const Kernel& kernel, const BigInt& generations,
-               const Waypoints& waypoints = {});
+  Driver(Store& store, std::size_t threads, MakePolicy make_policy = {});
 
-  // Lets go of the trees that it keeps in case the last pattern is passed in again.
-  void forget_pattern();
+  // The tree's cells must lie within the kernel's grid.
+  Tree advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor = {});
 
-  // What each way of stepping has done so far.
-  [[nodiscard]] std::uint64_t computed_squares() const { return hashing_.work().squares; }
-  [[nodiscard]] std::uint64_t dense_rounds() const { return dense_.rounds(); }
-  // The time for both, and for any other stepping that was added, in squares.
-  [[nodiscard]] double cost() const {
-    return static_cast<double>(computed_squares()) + dense_.cost() + added_cost_;
-  }
-  void add_cost(double squares) { added_cost_ += squares; }
+  // Lets go of what it knows of the last pattern, which it keeps in case that is passed in again.
+  void forget_pattern() { last_run_.reset(); }
 
-  ThreadPool& pool() { return pool_; }
+  CellCounter& counter() { return counter_; }
+  // All that each way of stepping has done so far, and the sum of it.
+  [[nodiscard]] const Work& work(Way way) const { return work_[static_cast<std::size_t>(way)]; }
+  [[nodiscard]] Work work() const;
 
  private:
-  void take_up(const Tree& tree, const Kernel& kernel);
-  BigInt jump(Tree& tree, const Kernel& kernel, const BigInt& left, std::uint64_t gap);
+  class Probe;
 
+  // What is known of one pattern. A series of calls that each pass in the last one's result is one
+  // run.
+  struct Run {
+    std::unique_ptr<Policy> policy;
+    PeriodSkipper periods;
+    BigInt elapsed;
+    // Where the last call ended.
+    Tree tree;
+    Rule rule;
+    bool odd;
+  };
+
+  std::unique_ptr<Run> run_for(const Tree& tree, const Kernel& kernel);
+  Stretch step(const Start& start, const Order& order);
+
+  MakePolicy make_policy_;
+  CellCounter counter_;
   ThreadPool pool_;
   Hashing hashing_;
-  DenseStepping dense_;
-  double added_cost_ = 0;
-
-  // What is known of the pattern that the last call returned, which a series passes in again.
-  Tree last_tree_;
-  std::optional<Rule> last_rule_;
-  JumpSchedule schedule_;
-  StreamSwitch streams_;
-  std::optional<PeriodSkipper> shortcut_;
-  int setbacks_ = 0;
-  bool advancing_ = false;
+  StreamLife streams_{hashing_};
+  TileStepper tiles_{pool_};
+  FlatGridStepper flat_grid_{pool_};
+  std::unique_ptr<Run> last_run_;
+  std::array<Work, kWayCount> work_;
 };
 
 }  // namespace hashlife

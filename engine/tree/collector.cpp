@@ -14,7 +14,7 @@ constexpr double kShareOfBudget = 0.4;
 // Of the slots that a collection could free, this much goes to what the memo would like to keep.
 constexpr double kUsefulFill = 0.6;
 
-// A table that needed squares fill above this grows past its share.
+// If the squares that are needed fill more of a table than this, it grows past its share.
 constexpr double kCrowdedFill = 0.5;
 
 // Above this a table would be collected over and over for a few slots.
@@ -67,7 +67,7 @@ template <typename T>
 bool Store::grow(std::size_t allowance, ParallelFor parallel_for) {
   Table<T>& full = table<T>();
   const std::size_t before = full.capacity();
-  // Each step rebuilds the index, so small tables take large ones.
+  // Growing rebuilds the index, so a small table grows by much at a time.
   const std::size_t wanted = before * (before < (1U << 18) ? 4 : 2);
   // The other table, and whoever wants the result, need some of what is left.
   const std::size_t affordable =
@@ -92,7 +92,7 @@ Marker Store::mark_needed() {
   return marker;
 }
 
-// It can be stopped at any point: nothing is freed until every holder has forgotten the dead.
+// It can be stopped at any point: nothing is freed until every RootSet has forgotten the dead.
 void Store::collect(absl::FunctionRef<Marker()> mark, bool trim, ParallelFor parallel_for) {
   quads_.save_marks();
   leaves_.save_marks();
@@ -117,7 +117,8 @@ void Store::make_room(ParallelFor parallel_for) {
   gather_free_slots();
   if (!full.indexed()) return full.resize(full.capacity(), *control_, parallel_for);
 
-  // 1. Grow within the share, of which neither table can deny the other a quarter.
+  // 1. Grow within the share. However large the other table is, a quarter of the share is left for
+  // this one.
   const std::size_t share = part(kShareOfBudget, budget_->limit());
   const std::size_t other = quads_.bytes() + leaves_.bytes() - full.bytes();
   if (grow<T>(share - std::min(other, part(0.75, share)), parallel_for)) return;
@@ -154,6 +155,13 @@ void Store::make_room(ParallelFor parallel_for) {
 
 template void Store::make_room<Quad>(ParallelFor);
 template void Store::make_room<Leaf>(ParallelFor);
+
+void Store::collect_now() {
+  gather_free_slots();
+  collect([this] { return mark_needed(); }, false, on_this_thread);
+  quads_.overwrite_dead(collections_);
+  leaves_.overwrite_dead(collections_);
+}
 
 void Store::shrink() {
   gather_free_slots();

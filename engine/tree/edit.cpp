@@ -171,6 +171,7 @@ Tree padded_around(Tree tree, const Rect& rect) {
 Tree combined(const Tree& tree, const Tree& other, SetOperation operation) {
   if (operation == SetOperation::kUnion && (tree.empty() || other.empty()))
     return other.empty() ? tree : other;
+  assert(tree.empty() || other.empty() || tree.leaf_level() == other.leaf_level());
   const Tree part = trimmed(other);
   const Tree room = part.empty() ? tree : padded_around(tree, part.square());
   const Tree second = reframed(part, room.x(), room.y(), room.level());
@@ -192,6 +193,19 @@ Tree turned(const Tree& tree, Turn turn) {
   const Id root = tree.store().with_stack_for(tree.level(),
                                               [&] { return Turner(tree, turn).turn(tree.root()); });
   return tree.like(root, tree.level(), square.x, square.y);
+}
+
+std::optional<Displacement> displacement(const Tree& before, const Tree& after) {
+  const auto from = bounding_box(before);
+  const auto to = bounding_box(after);
+  if (!from || !to || from->width != to->width || from->height != to->height) return std::nullopt;
+  const Displacement move{to->x - from->x, to->y - from->y};
+  // Equal cells in equal frames are one square.
+  if (reframed(after, before.x() + move.dx, before.y() + move.dy, before.level()).root() !=
+      before.root()) {
+    return std::nullopt;
+  }
+  return move;
 }
 
 }  // namespace hashlife

@@ -4,13 +4,14 @@
 #include "engine/core/turn.h"
 #include "engine/tree/tree.h"
 
-// These take time for distinct squares, never for cells.
+// The time for each of these follows the number of distinct squares, never that of cells.
 namespace hashlife {
 
 // The cells within `rect`, in the same frame. Visits only the squares along its edges.
 Tree cropped(const Tree& tree, const Rect& rect);
 
-// On the grid of the first. Their leaves must be of one kind.
+// The result's squares are aligned as the first tree's are. Both trees must have the same leaf
+// level.
 Tree combined(const Tree& tree, const Tree& other, SetOperation operation);
 inline Tree united(const Tree& tree, const Tree& other) {
   return combined(tree, other, SetOperation::kUnion);
@@ -23,5 +24,19 @@ Tree turned(const Tree& tree, Turn turn);
 
 // The least padding of a tree that holds `rect`.
 Tree padded_around(Tree tree, const Rect& rect);
+
+struct Displacement {
+  BigInt dx;
+  BigInt dy;
+  friend bool operator==(const Displacement&, const Displacement&) = default;
+};
+
+// How far `before` must move to be `after`, if it can. It compares the cells themselves, not
+// digests.
+std::optional<Displacement> displacement(const Tree& before, const Tree& after);
+// Whether the two have equal cells in the same place.
+inline bool same_cells(const Tree& a, const Tree& b) {
+  return a.empty() ? b.empty() : displacement(a, b) == Displacement();
+}
 
 }  // namespace hashlife

@@ -19,6 +19,7 @@ Store::Store(Budget& budget, const Control& control, std::size_t max_ids)
 
 template <typename T>
 void Store::intern_alone(std::span<const T> values, Id* ids, FreeSlots& free_slots) {
+  if (collects_always_) collect_now();
   while (!table<T>().refill(free_slots, values.size())) make_room<T>(on_this_thread);
   table<T>().intern(values, ids, free_slots);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <span>
 #include <type_traits>
@@ -17,7 +18,7 @@ namespace hashlife {
 
 class Store;
 
-// What a collection offers to those who hold ids.
+// During a collection, each RootSet is given this to say which squares it wants kept.
 class Marker {
  public:
   explicit Marker(Store& store);
@@ -49,8 +50,11 @@ class RootSet {
 
   [[nodiscard]] Store& store() const { return *store_; }
 
+  // Hands back the slots that it has claimed and not filled.
   virtual void return_free_slots() {}
+  // Marks what it cannot do without.
   virtual void keep_needed(Marker& /*marker*/) const {}
+  // Marks what it would like to keep, for as long as the marker has room.
   virtual void keep_useful(Marker& /*marker*/) const {}
   // Drops every id that was not kept, before any is used again.
   virtual void forget_dead(const Marker& /*marker*/, ParallelFor /*parallel_for*/) {}
@@ -83,22 +87,29 @@ class PinnedIds : public RootSet {
 // then on the store collects the squares that no RootSet keeps.
 class Store {
  public:
-  // `max_ids` is for each of Quads and Leaves.
+  // It holds at most `max_ids` Quads, and as many Leaves.
   Store(Budget& budget, const Control& control, std::size_t max_ids = kLeafFlag);
 
-  [[nodiscard]] const Quad& quad(Id id) const { return quads_[id]; }
-  [[nodiscard]] const Leaf& leaf(Id id) const { return leaves_[id]; }
+  [[nodiscard]] const Quad& quad(Id id) const {
+    assert((id & kLeafFlag) == 0 && quads_[id] != Table<Quad>::dead());
+    return quads_[id];
+  }
+  [[nodiscard]] const Leaf& leaf(Id id) const {
+    assert((id == kEmpty || (id & kLeafFlag) != 0) && leaves_[id] != Table<Leaf>::dead());
+    return leaves_[id];
+  }
   [[nodiscard]] std::array<Quad, 9> windows(const Quad& square) const {
     return nine_windows(quad(square.nw), quad(square.ne), quad(square.sw), quad(square.se));
   }
 
-  // These may collect. The ids within the arguments survive that; others need a RootSet.
+  // Each returns the one id of a square, which it stores if it is new. That may collect garbage.
+  // The ids within the arguments survive it, but all others must be *rooted*: held by some RootSet.
   Id intern(const Quad& quad);
   Id intern(const Leaf& leaf);
   void intern(std::span<const Quad> quads, Id* ids);
   void intern(std::span<const Leaf> leaves, Id* ids);
 
-  // For threads that intern from their own supplies.
+  // For threads, which each intern into free slots of their own.
   template <typename T>
   Table<T>& table() {
     if constexpr (std::is_same_v<T, Quad>) {
@@ -111,10 +122,16 @@ class Store {
   template <typename T>
   void make_room(ParallelFor parallel_for);
 
-  // Gives the budget back all that is not needed.
+  // Collects all that is not needed, and gives its memory back to the budget.
   void shrink();
 
-  // For an action that can start over: it may have run out of memory only for what others left.
+  // For tests: from now on, everything that may collect does, and the dead are overwritten. An id
+  // that was not rooted then fails at its next use.
+  void collect_always() { collects_always_ = true; }
+  [[nodiscard]] bool collects_always() const { return collects_always_; }
+  void collect_now();
+  // Runs an action that can start over. If it runs out of memory, perhaps only because of garbage,
+  // it is run once more after shrink().
   template <typename Action>
   auto with_second_try(Action action) {
     try {
@@ -143,7 +160,7 @@ class Store {
     }
   }
 
-  // For work that must be done although the rest has been stopped.
+  // Runs an action that no cancellation or deadline may stop, such as writing a last checkpoint.
   void unstoppably(absl::FunctionRef<void()> action);
 
   [[nodiscard]] Budget& budget() const { return *budget_; }
@@ -168,11 +185,13 @@ class Store {
   Table<Leaf> leaves_;
   FreeSlots free_quads_;
   FreeSlots free_leaves_;
-  std::span<const Quad> arguments_;  // Of the intern() in progress.
+  std::span<const Quad>
+      arguments_;  // The Quads that are being interned, whose children must survive.
   RootSet* root_sets_ = nullptr;
   DeepStack deep_stack_;
   Charge stack_;
   std::size_t collections_ = 0;
+  bool collects_always_ = false;
 };
 
 }  // namespace hashlife

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "engine/core/error.h"
 
@@ -101,13 +102,15 @@ inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, FreeSlots& f
 
 template <typename T>
 void Table<T>::intern(std::span<const T> values, Id* ids, FreeSlots& free_slots) {
+  assert(values.size() <= free_slots.count);
   const Entry* index = index_.as<Entry>();
   std::uint32_t* hashes = ids;  // Each is replaced by its id in the last loop.
   for (std::size_t i = 0; i < values.size(); ++i) {
     hashes[i] = hash_of(values[i]);
     __builtin_prefetch(index + home(hashes[i]));
   }
-  // The processor itself looks further ahead than a small batch is long.
+  // The slots are prefetched too, except in a small batch, where the processor looks that far ahead
+  // by itself.
   for (std::size_t i = values.size() > kSmallBatch ? 0 : values.size(); i < values.size(); ++i) {
     const std::size_t at = home(hashes[i]);
     const Id likely_slot = std::min(mixed(index[at].load(kRelaxed), hashes[i]),
@@ -160,6 +163,14 @@ bool Table<T>::mark(Id id) {
   used_.as<std::uint64_t>()[slot / 64] |= 1ULL << (slot % 64);
   ++marked_count_;
   return true;
+}
+
+template <typename T>
+void Table<T>::overwrite_dead(std::size_t round) {
+  for (Id id = 0; id < capacity_; ++id) {
+    if (!marked(id)) slot_of(id).value = dead();
+  }
+  next_word_ = round * kWordsPerClaim % (capacity_ / 128);
 }
 
 template <typename T>

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <type_traits>
 
@@ -53,11 +54,11 @@ class Table {
   [[nodiscard]] Slot<T>& slot_of(Id id) const { return slots_.as<Slot<T>>()[id & ~kFlag]; }
   const T& operator[](Id id) const { return slot_of(id).value; }
 
-  // Tops the free_slots up to `count` slots, at most kMaxBatch. False if the table is full.
+  // Tops a thread's free slots up to `count` slots, at most kMaxBatch. False if the table is full.
   bool refill(FreeSlots& free_slots, std::size_t count) {
     return free_slots.count >= count || claim(free_slots, count);
   }
-  // Needs a slot in the free_slots for each value. The batch overlaps its waits for memory.
+  // There must be a free slot for each value. The batch overlaps its waits for memory.
   void intern(std::span<const T> values, Id* ids, FreeSlots& free_slots);
   void take_back(FreeSlots& free_slots);
 
@@ -81,21 +82,33 @@ class Table {
   }
   [[nodiscard]] std::size_t marked_count() const { return marked_count_; }
 
-  // Sets the capacity, if the budget allows, and rebuilds the index. All supplies must be back.
-  // If that is stopped the table can be read, but counts as full until a resize has finished.
+  // What overwrite_dead() leaves. As a Quad, its children are far beyond any table.
+  static T dead() {
+    T value;
+    std::memset(&value, 0xde, sizeof value);
+    return value;
+  }
+  // For tests, right after a collection. Slots are then reused from a place that moves with
+  // `round`, so that a dead one stays dead for a while.
+  void overwrite_dead(std::size_t round);
+
+  // Sets the capacity, if the budget allows, and rebuilds the index. All free slots must have been
+  // taken back. If that is stopped the table can be read, but counts as full until a resize has
+  // finished.
   void resize(std::size_t capacity, const Control& control, ParallelFor parallel_for);
   void drop_index() { indexed_ = false; }
   [[nodiscard]] bool indexed() const { return indexed_; }
 
  private:
-  // A slot, under as many bits of its hash as there is room for; 0 is free.
+  // An entry of the index has a slot's number in its low bits, and as many bits of the hash above
+  // them as there is room for. 0 is a free entry.
   using Entry = std::atomic<std::uint32_t>;
 
   bool claim(FreeSlots& free_slots, std::size_t count);
   [[nodiscard]] std::size_t home(std::uint32_t hash) const { return hash * entries_ >> 32; }
   [[nodiscard]] std::size_t after(std::size_t at) const { return at + 1 == entries_ ? 0 : at + 1; }
-  // The slot in an entry with this hash, and from an entry with another something far too large.
-  // It also makes the entry for a slot.
+  // Takes a hash's bits out of an entry. If they were the entry's own, that leaves its slot, and
+  // otherwise a number beyond the capacity. The same exclusive or makes a slot into an entry.
   [[nodiscard]] Id mixed(std::uint32_t entry, std::uint32_t hash) const {
     return entry ^ hash << slot_bits_;
   }
@@ -106,14 +119,16 @@ class Table {
   std::size_t max_capacity_;
   PageArray slots_;
   PageArray index_;
-  PageArray used_;  // A bit for each slot: set while it holds a value or lies in a free_slots.
+  PageArray
+      used_;  // A bit for each slot: set while it holds a value or has been claimed by a thread.
   PageArray saved_marks_;
   bool indexed_ = true;
   std::size_t capacity_ = 0;
   std::size_t entries_ = 0;
   std::size_t slot_bits_ = 0;
   std::size_t marked_count_ = 0;
-  alignas(64) std::atomic<std::size_t> next_word_ = 0;  // Of used_; earlier words are all set.
+  alignas(64) std::atomic<std::size_t> next_word_ =
+      0;  // Where claims go on in used_. Earlier words have no free slot.
 };
 
 }  // namespace hashlife

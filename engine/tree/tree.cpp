@@ -12,6 +12,7 @@ Tree::Tree(Store& store, Id root, int level, BigInt x, BigInt y, int leaf_level)
       leaf_level_(leaf_level),
       x_(std::move(x)),
       y_(std::move(y)) {
+  assert(level >= kMinLevel && store.quad(root).empty() == (root == kEmpty));
   store.admit_level(level);
 }
 
@@ -75,6 +76,7 @@ constexpr std::array<std::size_t, 9> kMiddleFirst = {4, 0, 1, 2, 3, 5, 6, 7, 8};
 }  // namespace
 
 bool each_leaf(const Tree& tree, LeafVisitor visit) {
+  assert(tree.level() < 63);
   return each_leaf(tree, tree.root(), tree.level(), 0, 0, visit);
 }
 

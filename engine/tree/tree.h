@@ -53,11 +53,13 @@ Tree padded(const Tree& tree);
 // The same cells in a square that is less than four times their extent, or of the least level.
 Tree trimmed(const Tree& tree);
 
-// Undoes padded() as far as the cells allow, which keeps the grid of every level where it was.
+// Undoes padded() as far as the cells allow, which keeps the boundaries between squares where they
+// were.
 Tree unpadded(const Tree& tree);
 
-// The square of side 2^level at (x, y), wherever that lies: cells outside it are dropped. Free
-// where the corner is on the tree's own grid, and otherwise linear in the distinct squares.
+// The square of side 2^level at (x, y), wherever that lies: cells outside it are dropped. It costs
+// nothing where that is one of the tree's own squares, and otherwise linear in the distinct
+// squares.
 Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level);
 
 // Visits the leaves that hold cells, with their corners counted from the tree's, until `visit`

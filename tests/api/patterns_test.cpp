@@ -131,12 +131,12 @@ TEST_CASE("every pattern file has a claim here, a name, a discoverer and a descr
   }
 }
 
-TEST_CASE("A watcher may load other patterns") {
+TEST_CASE("A watcher may load and run other patterns") {
   const Universe universe({.threads = 1});
   const Pattern gun = universe.load(HASHLIFE_SOURCE_DIR "/patterns/gosper-glider-gun.rle");
   int visits = 0;
   const auto visit = [&](const Pattern& /*reached*/) {
-    visits += universe.parse("3o!").population() == 3 ? 1 : 0;
+    visits += universe.parse("3o!").advance(1001).population() == 3 ? 1 : 0;
   };
   CHECK(gun.advance(1'000'000'000, {visit}).population() == 166666713);
   CHECK(visits > 2);

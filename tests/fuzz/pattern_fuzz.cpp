@@ -6,6 +6,17 @@
 #include "engine/api/universe.h"
 #include "tests/fuzz/fuzz.h"
 
+// Far enough for tiles, streams and period skipping, which must agree with the same in two pieces.
+// Most patterns that are not done in a moment never will be, and end in a timeout.
+static void run_far(std::string_view text) {
+  hashlife::Control control;
+  control.set_deadline(hashlife::Control::Clock::now() + std::chrono::milliseconds(100));
+  const hashlife::Pattern pattern =
+      hashlife::Universe({std::size_t{32} << 20, 1, &control}).parse(text);
+  const hashlife::BigInt far = hashlife::BigInt::power(7, 3 + text.size() % 16);
+  require(pattern.advance(far) == pattern.advance(101).advance(far - 101));
+}
+
 void fuzz(std::string_view text) {
   const hashlife::Universe universe({.memory = std::size_t{32} << 20, .threads = 1});
   const hashlife::Pattern pattern = universe.parse(text);
@@ -23,4 +34,5 @@ void fuzz(std::string_view text) {
   } catch (const hashlife::Error& error) {
     require(error.failure() == hashlife::Failure::kMemory);
   }
+  run_far(text);
 }

@@ -2,7 +2,7 @@
 // of stepping, so a change that should not alter the stepping leaves expected.txt as it is.
 #include <absl/strings/str_format.h>
 
-#include "engine/step/bounded.h"
+#include "engine/step/driver.h"
 #include "engine/tree/packing.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/specimens.h"
@@ -13,12 +13,14 @@ namespace {
 void run(const char* name, const char* rule_text, const Cells& cells, const BigInt& generations) {
   World world;
   Driver driver(world.store, 1);
-  CellCounter counter(world.store);
+
   const Rule rule = rule_of(rule_text);
   const Tree start = repacked(to_tree(world.store, cells), rule.leaf_level());
-  const Tree end = advance_on_grid(driver, counter, start, Kernel(rule), generations, {});
-  absl::PrintF("%-16s %s  squares %7d  cost %8.0f\n", name, counter.digest(end, bounding_box(end)),
-               driver.computed_squares(), driver.cost());
+  const Tree end = driver.advance(start, Kernel(rule), generations);
+  absl::PrintF("%-16s %s", name, driver.counter().digest(end, bounding_box(end)));
+  for (std::size_t way = 0; way < kWayCount; ++way)
+    absl::PrintF(" %8.0f", driver.work(static_cast<Way>(way)).cost);
+  absl::PrintF("\n");
 }
 
 Cells both(Cells one, Cells other) {
@@ -27,6 +29,8 @@ Cells both(Cells one, Cells other) {
 }
 
 void run_all() {
+  absl::PrintF("%-16s %-32s  hashing  streams    tiles     flat    probe  periods\n", "job",
+               "digest");
   std::mt19937_64 random(1);
   const BigInt far = BigInt::power(10, 30);
   const Cells block = picture("OO OO");

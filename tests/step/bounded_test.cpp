@@ -1,143 +1,29 @@
-#include "engine/step/bounded.h"
-
-#include <absl/strings/str_cat.h>
 #include <oneapi/tbb/global_control.h>
 
 #include <map>
 
 #include "engine/step/dense/flat_grid.h"
+#include "engine/step/driver.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
-#include "engine/tree/row_scanner.h"
-#include "engine/tree/state_builder.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/naive_grid.h"
 
 namespace hashlife::testing {
 namespace {
-
-// By row and column from the grid's corner.
-using GridCells = std::map<Cell, int>;
-
-// The oracle's geometry: the cell that lies at a place just outside the grid, if any does.
-std::optional<Cell> cell_at(const Grid& grid, std::int64_t column, std::int64_t row) {
-  using enum Grid::Shape;
-  const std::int64_t w = grid.width;
-  const std::int64_t h = grid.height;
-  const auto modulo = [](std::int64_t value, std::int64_t side) {
-    return side == 0 ? value : (value % side + side) % side;
-  };
-  const int across = w == 0 ? 0 : (column < 0 ? -1 : column >= w);
-  const int down = h == 0 ? 0 : (row < 0 ? -1 : row >= h);
-  if (across == 0 && down == 0) return Cell(row, column);
-  if (grid.shape == kPlane) return std::nullopt;
-  if ((grid.shape == kSphere || grid.shape == kCrossSurface) && across != 0 && down != 0) {
-    return Cell(row - down, column - across);
-  }
-  if (grid.shape == kSphere) return Cell(column - across, row - down);
-  const bool mirrors = grid.shape != kTorus;
-  if (down != 0 && (grid.horizontal || grid.shape == kCrossSurface)) {
-    column = mirrors ? w - 1 - column - grid.shift : column + down * grid.shift;
-  } else if (across != 0 && !grid.horizontal) {
-    row = mirrors ? h - 1 - row - grid.shift : row + across * grid.shift;
-  }
-  return Cell(modulo(row, h), modulo(column, w));
-}
-
-// For a BlockRule of two states or of Generations, perhaps with a blinking background.
-GridCells naive_grid_step(const GridCells& cells, const Rule& rule, int generation) {
-  const auto& lives = std::get<BlockRule>(rule.definition().transition).lives;
-  const int background = lives[0] ? generation % 2 : 0;
-  const auto around = [&](const Cell& cell, int i) {
-    return cell_at(rule.grid(), cell.second + i % 3 - 1, cell.first + i / 3 - 1);
-  };
-  const auto state = [&](const std::optional<Cell>& cell) {
-    return cell && cells.contains(*cell) ? cells.at(*cell) : 0;
-  };
-  GridCells next;
-  for (const auto& entry : cells) {
-    for (int i = 0; i < 9; ++i) {
-      if (const auto cell = around(entry.first, i)) next[*cell];
-    }
-  }
-  for (auto& [cell, result] : next) {
-    unsigned block = 0;
-    for (int i = 0; i < 9; ++i)
-      block = 2 * block + ((state(around(cell, i)) == 1 ? 1 : 0) ^ background);
-    const int own = state(cell);
-    const bool live = lives[block] != (lives[0] && background == 0);
-    result = live && own <= 1 ? 1 : (own == 0 ? 0 : (own + 1) % rule.states());
-  }
-  std::erase_if(next, [](const auto& entry) { return entry.second == 0; });
-  return next;
-}
-
-Tree grid_tree(Store& store, const GridCells& cells, const Rule& rule) {
-  StateBuilder builder(store, rule.grid().area().x, rule.grid().area().y);
-  Cell at;
-  for (const auto& [cell, state] : cells) {
-    if (cell.first != at.first) builder.end_rows(cell.first - at.first);
-    builder.add_run(0, cell.second - (cell.first == at.first ? at.second : 0));
-    builder.add_run(state, 1);
-    at = {cell.first, cell.second + 1};
-  }
-  return repacked(builder.finish(), rule.leaf_level());
-}
-
-GridCells grid_cells(const Tree& tree, const Grid& grid) {
-  GridCells cells;
-  scan_runs(tree, [&](const Run& run) {
-    for (int i = 0; i < run.length; ++i) {
-      cells[{*(tree.y() + run.y - grid.area().y).to_int64(),
-             *(tree.x() + run.x + i - grid.area().x).to_int64()}] = run.state;
-    }
-  });
-  return cells;
-}
-
-// In each corner.
-GridCells corner_soups(std::mt19937_64& random, const Rule& rule) {
-  const auto near_an_end = [&](std::int64_t side) {
-    const std::int64_t depth = below(random, 7) % (side == 0 ? 7 : side);
-    return side == 0 || below(random, 2) == 0 ? depth : side - 1 - depth;
-  };
-  GridCells cells;
-  for (int i = 0; i < 90; ++i) {
-    cells[{near_an_end(rule.grid().height), near_an_end(rule.grid().width)}] =
-        1 + below(random, 4) / 3 * (rule.states() - 2);
-  }
-  return cells;
-}
 
 struct BoundedWorld : World {
   using World::World;
 
   Tree advance(const Tree& tree, const Kernel& kernel, const BigInt& generations) {
-    return BoundedRun(driver, counter, waypoints).advance(tree, kernel, generations);
+    return driver.advance(tree, kernel, generations, visitor);
   }
 
   Driver driver{store, 1};
-  CellCounter counter{store};
-  Waypoints waypoints;
+  Visitor visitor;
+  ThreadPool pool{1};
 };
-
-std::vector<std::string> grids_of_size(std::int64_t w, std::int64_t h) {
-  const auto grid = [&](const char* shape, const char* top = "", const char* side = "") {
-    return absl::StrCat(":", shape, w, top, ",", h, side);
-  };
-  return {grid("P"),
-          grid("T"),
-          grid("T", "+3"),
-          grid("T", "", "-5"),
-          grid("K", "*"),
-          grid("K", "", "*"),
-          grid("K", "*+1"),
-          grid("K", "", "*+1"),
-          grid("C"),
-          absl::StrCat(":S", w),
-          absl::StrCat(":T0,", h),
-          absl::StrCat(":P", w, ",0")};
-}
 
 TEST_CASE("Every shape and size of grid agrees with the naive grid") {
   const auto [width, height] = GENERATE(Cell(1, 2), Cell(6, 3), Cell(20, 18), Cell(385, 14),
@@ -153,14 +39,13 @@ TEST_CASE("Every shape and size of grid agrees with the naive grid") {
     const auto targets = vector_targets();
     const Kernel kernel(rule, targets[below(random, static_cast<int>(targets.size()))]);
     std::optional<FlatGrid> flat;
-    if (FlatGrid::generation_cost(kernel, world.budget)) flat.emplace(tree, kernel);
+    if (width < 1000 && FlatGrid::costs_for(kernel)) flat.emplace(tree, kernel);
     int generation = 0;
     for (const int step : {1, 2, 19}) {
       tree = world.advance(tree, kernel.after(generation), step);
       for (int i = 0; i < step; ++i) cells = naive_grid_step(cells, rule, generation++);
       REQUIRE(grid_cells(tree, rule.grid()) == cells);
-      for (std::int64_t left = step; flat && left > 0;)
-        left -= flat->advance(left, world.driver.pool());
+      for (std::int64_t left = step; flat && left > 0;) left -= flat->advance(left, world.pool);
       if (flat) REQUIRE(grid_cells(flat->tree(), rule.grid()) == cells);
     }
   }
@@ -245,7 +130,7 @@ TEST_CASE("Flat grids agree with trees, on several threads and under wide rules"
     }
     tree = rule.grid().shape == Grid::Shape::kCrossSurface
                ? world.advance(tree, Kernel(rule), 1)
-               : cropped(world.driver.advance(tree, Kernel(rule), 1), area);
+               : cropped(world.driver.advance(tree, Kernel(Rule(rule.definition())), 1), area);
   }
   CHECK(!tree.empty());
   CHECK(summary(flat.tree()) == summary(tree));
@@ -254,14 +139,14 @@ TEST_CASE("Flat grids agree with trees, on several threads and under wide rules"
 TEST_CASE("The generations that a bounded run passes are whole and right") {
   std::mt19937_64 random(53);
   BoundedWorld world;
-  for (const char* grid : {"B34/S234:T40,30", "B3/S23:T4000,3000"}) {
+  for (const char* grid : {"B34/S234:T400,300", "B3/S23:T4000,3000"}) {
     const Rule rule = rule_of(grid);
     const Tree start = grid_tree(world.store, corner_soups(random, rule), rule);
     std::map<BigInt, std::string> passed;
-    world.waypoints = {
+    world.visitor = {
         [&](const Tree& tree, const BigInt& left) { passed[9000 - left] = summary(tree); }, 1000};
     world.advance(start, Kernel(rule), 9000);
-    world.waypoints = {};
+    world.visitor = {};
     CHECK(passed.size() > 2);
     BigInt reached;
     Tree tree = start;
@@ -270,6 +155,18 @@ TEST_CASE("The generations that a bounded run passes are whole and right") {
       REQUIRE(summary(tree) == cells);
     }
   }
+}
+
+TEST_CASE("Parts of a tube at very different distances each skip their periods") {
+  BoundedWorld world;
+  const Kernel kernel(rule_of(":T0,64"));
+  const Tree ship = to_tree(world.store, picture("O..O. ....O O...O .OOOO"));
+  const Tree block = to_tree(world.store, picture("OO OO"), 0, 20);
+  const BigInt far = BigInt::power(10, 9);
+  const Tree still = united(block.moved(far, 0), block.moved(-far * far, 0));
+  // The ship passes the nearer block.
+  CHECK(summary(world.advance(united(still, ship), kernel, far * far)) ==
+        summary(united(still, ship.moved(far * far / 2, 0))));
 }
 
 }  // namespace

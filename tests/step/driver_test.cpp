@@ -3,11 +3,10 @@
 #include <oneapi/tbb/global_control.h>
 
 #include "engine/step/dense/tile_field.h"
-#include "engine/step/periods/period_skipper.h"
-#include "engine/step/periods/ship_probe.h"
 #include "engine/tree/edit.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/policies.h"
 #include "tests/support/specimens.h"
 
 namespace hashlife::testing {
@@ -22,15 +21,14 @@ Tree seeded_soup(World& world, int side) {
 
 // By hashing alone.
 std::string soup_after_jump(World& world, std::size_t threads) {
-  ThreadPool pool(threads);
-  Hashing hashing(world.store, pool);
-  return summary(hashing.jump(seeded_soup(world, 400), Kernel(Rule()), 700));
+  return summary(Driver(world.store, threads, forced(Way::kHashing))
+                     .advance(seeded_soup(world, 400), Kernel(Rule()), 700));
 }
 
 TEST_CASE("Any rule, place and split of the steps agrees with naive Life on every target") {
   for (const VectorTarget& target : vector_targets()) {
     std::mt19937_64 random(5);
-    World world(kMegabyte / 2, 1024);
+    World world(kMegabyte, 1024);
     Driver driver(world.store, 1);
     for (int round = 0; round < 30; ++round) {
       const Rule rule = random_rule(random);
@@ -107,7 +105,7 @@ TEST_CASE("Threads and memory caps change no cell", "[threads]") {
   World dense;
   Driver driver(dense.store, 8);
   CHECK(summary(driver.advance(seeded_soup(dense, 400), Kernel(Rule()), 700)) == expected);
-  CHECK(driver.dense_rounds() > 0);
+  CHECK(driver.work(Way::kTiles).cost > 0);
 }
 
 TEST_CASE("Tiles agree with naive Life for any rule on every target") {
@@ -139,42 +137,37 @@ TEST_CASE("A soup is stepped as tiles while it burns, and by hashing afterwards"
   const BigInt generations = BigInt::power(10, 12);
   const Tree start = seeded_soup(world, 300);
   const Tree end = driver.advance(start, life, generations);
-  CHECK(driver.dense_rounds() > 50);
-  CHECK(driver.dense_rounds() < 5000);
+  CHECK(driver.work(Way::kTiles).cost > 10'000);
+  CHECK(driver.work(Way::kTiles).cost < 500'000);
 
   World other;
-  ThreadPool pool(1);
-  Hashing hashing(other.store, pool);
-  CHECK(summary(end) == summary(hashing.jump(seeded_soup(other, 300), life, generations)));
-  CHECK(driver.computed_squares() < hashing.work().squares);
+  Driver hashing(other.store, 1, forced(Way::kHashing));
+  CHECK(summary(end) == summary(hashing.advance(seeded_soup(other, 300), life, generations)));
+  CHECK(driver.work().squares < hashing.work().squares);
 }
 
-// Two jumps of Life that pay for a period search, and then a skip. Returns the generations left.
-BigInt search_and_skip(Hashing& hashing, Tree& tree, BigInt left) {
-  const Kernel life{Rule()};
-  PeriodSkipper shortcut(hashing, life);
-  for (int jumps = 0; jumps < 2; ++jumps) {
-    tree = hashing.jump(tree, life, 64);
-    left -= 64;
-    shortcut.follow(tree, 64, 100000, left);
-  }
-  shortcut.skip(tree, left);
-  return left;
+// Carries out one order with a PeriodSkipper that experiments by hashing.
+Stretch skip(World& world, const Tree& tree, const Kernel& kernel, Way way, const BigInt& limit) {
+  ThreadPool pool(1);
+  Hashing hashing(world.store, pool);
+  CellCounter counter(world.store);
+  PeriodSkipper skipper(counter, std::bind_front(&Hashing::advance, &hashing));
+  return skipper.advance(
+      {tree, kernel, 0},
+      {.way = way, .limit = limit, .allowance = 100'000, .search = {.longest_period = 100}});
 }
 
 TEST_CASE("A large spaceship skips its periods, and one with a stray block does not") {
   std::mt19937_64 random(11);
   Cells cells = fleet(random, 40);
   const bool stray = GENERATE(false, true);
-  if (stray) cells.merge(moved(picture("OO OO"), 0, 900));
+  if (stray) cells.merge(moved(picture("OO OO"), 0, 800));
   World world;
-  ThreadPool pool(1);
-  Hashing hashing(world.store, pool);
   const BigInt goal = BigInt::power(10, 40);
-  Tree tree = to_tree(world.store, cells);
-  const BigInt left = search_and_skip(hashing, tree, goal);
-  CHECK(left == (stray ? goal - 128 : 0));
-  if (!stray) CHECK(to_cells(tree, goal / 4, goal / 4) == cells);
+  const auto [tree, outcome] =
+      skip(world, to_tree(world.store, cells), Kernel(Rule()), Way::kPeriods, goal);
+  CHECK(outcome.generations == (stray ? 0 : goal));
+  CHECK(to_cells(tree, outcome.generations / 4, outcome.generations / 4) == cells);
 }
 
 TEST_CASE("Parts that lie far apart skip their periods until they might meet") {
@@ -183,51 +176,46 @@ TEST_CASE("Parts that lie far apart skip their periods until they might meet") {
   const bool in_the_way = GENERATE(false, true);
   const Cells rest = moved(picture("OOO"), 90'100, in_the_way ? 90'000 : -9000);
   World world;
-  ThreadPool pool(1);
-  Hashing hashing(world.store, pool);
   const Tree start = united(to_tree(world.store, ships), to_tree(world.store, rest));
-  const BigInt goal = 1'000'001;
-  Tree tree = start;
-  const BigInt left = search_and_skip(hashing, tree, goal);
-  CHECK((in_the_way ? left > 640'000 && left < 642'000 : left == 0));
-  CHECK(summary(tree) == summary(hashing.jump(start, Kernel(Rule()), goal - left)));
+  const Kernel life{Rule()};
+  const auto [tree, outcome] = skip(world, start, life, Way::kPeriods, 1'000'001);
+  const BigInt& gone = outcome.generations;
+  CHECK((in_the_way ? gone > 358'000 && gone < 360'000 : gone == 1'000'001));
+  CHECK(summary(tree) ==
+        summary(Driver(world.store, 1, forced(Way::kHashing)).advance(start, life, gone)));
 }
 
 TEST_CASE("An oscillator's period is skipped too, and under B0 only in pairs of generations") {
   World world;
-  ThreadPool pool(1);
-  Hashing hashing(world.store, pool);
   const auto [rule, cells, period] = GENERATE(
       std::tuple("B3/S23", "..O....O.. OO.OOOO.OO ..O....O..", 15), std::tuple("B0/S", "O", 2));
   const Kernel kernel(rule_of(rule));
-  PeriodSkipper shortcut(hashing, kernel);
-  Tree tree = hashing.jump(to_tree(world.store, picture(cells)), kernel, 64);
-  BigInt left = BigInt::power(10, 40) + 1;
-  for (int jumps = 0; jumps < 2; ++jumps) {
-    tree = hashing.jump(tree, kernel, 64);
-    shortcut.follow(tree, 64, 10'000'000, left);
-  }
-  shortcut.skip(tree, left);
-  CHECK(left == (period == 15 ? 11 : 1));
+  const Tree tree =
+      Driver(world.store, 1).advance(to_tree(world.store, picture(cells)), kernel, 64);
+  const BigInt goal = BigInt::power(10, 40) + 1;
+  CHECK(goal - skip(world, tree, kernel, Way::kPeriods, goal).outcome.generations ==
+        (period == 15 ? 10 : 1));
 }
 
-TEST_CASE("A large spaceship's tips give its period away, but only the cells confirm it") {
+TEST_CASE("A period is skipped only from where it begins") {
+  World world;
+  const auto [tree, outcome] =
+      skip(world, to_tree(world.store, picture("OO O.")), Kernel(Rule()), Way::kPeriods, 1000);
+  CHECK((outcome.known_period == 1 && outcome.generations == 1000));
+  CHECK(to_cells(tree) == picture("OO OO"));
+}
+
+TEST_CASE(
+    "A large spaceship's outermost cells give its period away, but only the whole confirms it") {
   Cells cells = schick_engines();
   const bool stray = GENERATE(false, true);
   if (stray) cells.merge(moved(picture("OO OO"), 20000, 100));
   World world;
-  ThreadPool pool(1);
-  Hashing hashing(world.store, pool);
-  const Kernel life{Rule()};
-  Tree tree = to_tree(world.store, cells);
-  CHECK(period_of_tips(tree, hashing, life, 100) == 12);
-
-  PeriodSkipper shortcut(hashing, life);
-  BigInt left = 12005;
-  CHECK(shortcut.try_tips(tree, left) == !stray);
-  shortcut.skip(tree, left);
-  CHECK(left == (stray ? 12005 : 0));
-  CHECK(to_cells(tree, stray ? 0 : -6000, 0) == naive_advance(cells, Rule(), stray ? 0 : 5));
+  const auto [tree, outcome] =
+      skip(world, to_tree(world.store, cells), Kernel(Rule()), Way::kShipProbe, 12005);
+  CHECK(outcome.known_period == (stray ? std::nullopt : std::optional<BigInt>(12)));
+  CHECK(outcome.generations == 5);
+  CHECK(to_cells(tree) == naive_advance(cells, Rule(), 5));
 }
 
 TEST_CASE("A fleet that only looks like chaos soon goes back to hashing") {
@@ -241,8 +229,8 @@ TEST_CASE("A fleet that only looks like chaos soon goes back to hashing") {
     tree = driver.advance(tree, Kernel(Rule()), goal);
     REQUIRE(to_cells(tree, goal * record / 4, goal * record / 4) == cells);
   }
-  CHECK(driver.dense_rounds() > 0);
-  CHECK(driver.dense_rounds() < 200);
+  CHECK(driver.work(Way::kTiles).cost > 0);
+  CHECK(driver.work(Way::kTiles).cost < 20'000);
   // What was learnt under one rule must not reach another.
   const Kernel stasis(rule_of("B/S012345678"));
   CHECK(summary(driver.advance(tree, stasis, goal)) == summary(tree));

@@ -1,27 +1,25 @@
 #include <oneapi/tbb/global_control.h>
 
 #include "engine/step/driver.h"
+#include "engine/step/policy/stream_switch.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/policies.h"
 #include "tests/support/specimens.h"
 
 namespace hashlife::testing {
 namespace {
 
-constexpr AxisSet kEveryAxis = 0xf;
-
-struct Outcome {
+struct Ending {
   std::string summary;
   Work work;
 };
 
-Outcome after_jump(World& world, const Cells& cells, int generations, AxisSet axes,
-                   std::size_t threads = 1, const Rule& rule = Rule()) {
-  ThreadPool pool(threads);
-  Hashing hashing(world.store, pool);
-  hashing.set_streams(axes);
-  const Tree tree = hashing.jump(to_tree(world.store, cells), Kernel(rule), generations);
-  return {summary(tree), hashing.work()};
+Ending after_jump(World& world, const Cells& cells, int generations, Way way,
+                  std::size_t threads = 1, const Rule& rule = Rule()) {
+  Driver driver(world.store, threads, forced(way));
+  const Tree tree = driver.advance(to_tree(world.store, cells), Kernel(rule), generations);
+  return {summary(tree), driver.work()};
 }
 
 TEST_CASE("Streams that collide, just miss or pass widely end as they do without layers") {
@@ -34,8 +32,8 @@ TEST_CASE("Streams that collide, just miss or pass widely end as they do without
     World world;
     const Cells cells = two_streams(random, axis, aside, 3);
     const int generations = 4096 + below(random, 2) * below(random, 900);
-    const Outcome layered = after_jump(world, cells, generations, kEveryAxis);
-    CHECK(layered.summary == after_jump(world, cells, generations, {}).summary);
+    const Ending layered = after_jump(world, cells, generations, Way::kStreams);
+    CHECK(layered.summary == after_jump(world, cells, generations, Way::kHashing).summary);
     (layered.work.parted > 0 ? near_misses : collisions) += 1;
   }
   CHECK(collisions >= 7);
@@ -55,8 +53,8 @@ TEST_CASE("Layers change no cell among obstacles, under threads and a tight cap"
     CAPTURE(axis);
     World roomy;
     World tight(std::size_t{12} << 20, 12288);
-    const Outcome layered = after_jump(tight, cells, 8192 + 77, kEveryAxis, 8);
-    CHECK(layered.summary == after_jump(roomy, cells, 8192 + 77, {}).summary);
+    const Ending layered = after_jump(tight, cells, 8192 + 77, Way::kStreams, 8);
+    CHECK(layered.summary == after_jump(roomy, cells, 8192 + 77, Way::kHashing).summary);
     CHECK(layered.work.parted > 0);
     CHECK(tight.store.collections() > 0);
   }
@@ -68,17 +66,26 @@ TEST_CASE("The driver turns layers on while streams pass, and off afterwards") {
   World world;
   Driver driver(world.store, 1);
   const Tree passed = driver.advance(to_tree(world.store, cells), Kernel(Rule()), 100000);
-  const Outcome plain = after_jump(world, cells, 100000, {});
+  const Ending plain = after_jump(world, cells, 100000, Way::kHashing);
   CHECK(summary(passed) == plain.summary);
-  CHECK(3 * driver.computed_squares() < plain.work.squares);
+  CHECK(3 * driver.work().squares < plain.work.squares);
 
+  struct Passing : PatternProbe {
+    [[nodiscard]] int level() const override { return 20; }
+    Leaves leaves(absl::FunctionRef<bool(const Leaves&)> /*go_on*/) override { return {}; }
+    std::vector<Rect> parts() override { return {}; }
+    std::array<double, 4> passing_shares(double /*most_wasted*/) override {
+      return {0, 0.9, 0, 0.02};
+    }
+  } pattern;
   StreamSwitch streams;
-  CHECK(streams.note_jump({.squares = 100000, .passing = {0, 90000, 0, 2000}}, 1024));
+  CHECK(streams.note_jump({1024, {.cost = 100000}}, pattern));
   CHECK(streams.axes() == AxisSet(0b10));
-  CHECK_FALSE(streams.note_jump({.squares = 100000, .layered = 9000, .parted = 3000}, 8192));
-  CHECK(streams.note_jump({.squares = 100000, .layered = 9000, .parted = 3}, 8192));
+  CHECK_FALSE(
+      streams.note_jump({8192, {.cost = 100000, .layered = 9000, .parted = 3000}}, pattern));
+  CHECK(streams.note_jump({8192, {.cost = 100000, .layered = 9000, .parted = 3}}, pattern));
   CHECK(streams.axes().none());
-  CHECK_FALSE(streams.note_jump({.squares = 100000, .passing = {0, 90000, 0, 0}}, 1024));
+  CHECK_FALSE(streams.note_jump({1024, {.cost = 100000}}, pattern));
 }
 
 // A rule with a blinking background that has Life's gliders, and otherwise differs from Life and
@@ -118,8 +125,9 @@ TEST_CASE("Streams part under other two-state rules, and end as they do without 
       World world;
       const Cells cells = two_streams(random, below(random, 2), aside, 2);
       const int generations = 3200 + below(random, 99);
-      const Outcome layered = after_jump(world, cells, generations, kEveryAxis, 1, rule);
-      CHECK(layered.summary == after_jump(world, cells, generations, {}, 1, rule).summary);
+      const Ending layered = after_jump(world, cells, generations, Way::kStreams, 1, rule);
+      CHECK(layered.summary ==
+            after_jump(world, cells, generations, Way::kHashing, 1, rule).summary);
       parted += layered.work.parted;
     }
     CHECK(parted > 0);
@@ -130,9 +138,7 @@ TEST_CASE("A result in layers is never taken for a plain one") {
   // The whole of the second jump's square lies within the first's, where its result is a pair.
   const int level = GENERATE(10, 11, 12, 13, 14);
   World world;
-  ThreadPool pool(1);
-  Hashing hashing(world.store, pool);
-  hashing.set_streams(kEveryAxis);
+  Driver driver(world.store, 1, forced(Way::kStreams));
   const Kernel life{Rule()};
   const Cells glider = ship_for(0);
   const Tree small = to_tree(world.store, glider);
@@ -141,7 +147,7 @@ TEST_CASE("A result in layers is never taken for a plain one") {
   // Each tree jumps twice, to lean both ways.
   for (const Tree& tree : {reframed(small, corner, corner, 18), small}) {
     for (int lean = 0; lean < 2; ++lean)
-      REQUIRE(to_cells(hashing.jump(tree, life, 1024), 256, 256) == glider);
+      REQUIRE(to_cells(driver.advance(tree, life, 1024), 256, 256) == glider);
   }
 }
 
@@ -153,18 +159,18 @@ TEST_CASE("Lanes that were proved from an odd generation are not taken for an ev
   ThreadPool pool(1);
   Memo memo(world.store);
   Worker worker(memo, pool, 0);
-  worker.most_squares = Hashing::kUnlimited;
+
   int differences = 0;
   for (int round = 0; round < 400; ++round) {
     const Tree tree = to_tree(world.store, moved(soup(random, 4, 4, 60), below(random, 3), 14));
-    const auto only_ships = [&](const Kernel& kernel) {
-      return Lanes(worker, kernel, 0).of(world.store.quad(tree.root()), 5).has_value();
+    const auto only_ships = [&](LaneCache& cache, const Kernel& kernel) {
+      return Lanes(worker, cache, kernel, 0).of(world.store.quad(tree.root()), 5).has_value();
     };
-    memo.clear();
-    const bool from_even = only_ships(even);
-    memo.clear();
-    differences += only_ships(odd) != from_even ? 1 : 0;
-    REQUIRE(only_ships(even) == from_even);
+    LaneCache fresh(world.store);
+    LaneCache shared(world.store);
+    const bool from_even = only_ships(fresh, even);
+    differences += only_ships(shared, odd) != from_even ? 1 : 0;
+    REQUIRE(only_ships(shared, even) == from_even);
   }
   CHECK(differences > 0);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/step/way/costs.h"
 #include "engine/tree/packing.h"
 
 namespace hashlife {
@@ -16,11 +17,7 @@ constexpr std::int64_t kStrips = sizeof(WordRow) / sizeof(std::uint64_t);
 constexpr std::int64_t kPieceCells = kStrips * kStripCells;
 constexpr std::int64_t kPieceRows = 256;
 
-// Of a WordRow, against the recursion's time for a square.
-constexpr double kRowGenerationCost = 0.015;
-constexpr double kRowGatherCost = 0.04;
-constexpr double kPassCost = 1;
-// A piece that is worth a thread.
+// A part of a pass that costs less than this is not worth a thread.
 constexpr double kLeastShareCost = 150;
 
 // Trees are read and written in squares of this side, which may reach past the grid.
@@ -54,12 +51,13 @@ double pass_cost(const Kernel& kernel) {
   const Grid& grid = kernel.rule().grid();
   const auto height = static_cast<double>(grid.height);
   if (!kernel.bitwise()) {
-    return kPassCost + kernel.cell_cost() * static_cast<double>(stride_of(kernel)) * height;
+    return costs::kFlatPass + kernel.cell_cost() * static_cast<double>(stride_of(kernel)) * height;
   }
   const std::int64_t pieces = multiple_above(grid.width, kPieceCells) / kPieceCells;
   const auto generations = static_cast<double>(pass_length_of(kernel));
-  return kPassCost + static_cast<double>(pieces) * height *
-                         (kRowGatherCost + generations * kRowGenerationCost * kernel.tile_cost());
+  return costs::kFlatPass +
+         static_cast<double>(pieces) * height *
+             (costs::kRowGather + generations * costs::kRowGeneration * kernel.tile_cost());
 }
 
 std::uint64_t load_word(const std::uint8_t* bytes) {
@@ -68,7 +66,7 @@ std::uint64_t load_word(const std::uint8_t* bytes) {
   return word;
 }
 
-// At most kStripCells of them.
+// These two take at most kStripCells bits at a time.
 std::uint64_t read_bits(const std::uint8_t* array, std::int64_t place, std::int64_t count) {
   return load_word(array + place / 8) >> place % 8 & ((1ULL << count) - 1);
 }
@@ -81,16 +79,15 @@ void write_bits(std::uint8_t* array, std::int64_t place, std::int64_t count, std
 
 }  // namespace
 
-std::optional<double> FlatGrid::generation_cost(const Kernel& kernel, const Budget& budget) {
+std::optional<FlatGrid::Costs> FlatGrid::costs_for(const Kernel& kernel) {
   const Grid& grid = kernel.rule().grid();
+  if (grid.width == 0 || grid.height == 0) return std::nullopt;
   // A row of the margin may be as many copies as it has cells.
   const double margin = static_cast<double>(grid.width + grid.height) * 2 * sizeof(Copy) *
                         (grid.shape == Grid::Shape::kPlane ? 0 : kernel.rule().range() + 1);
-  if (grid.width == 0 || grid.height == 0 ||
-      3 * array_bytes(kernel) + margin > static_cast<double>(budget.limit()) / 2) {
-    return std::nullopt;
-  }
-  return pass_cost(kernel) / static_cast<double>(pass_length_of(kernel));
+  return Costs{pass_cost(kernel) / static_cast<double>(pass_length_of(kernel)),
+               costs::kFlatSetUp + costs::kLeafConversion * grid.leaves(kernel.rule().leaf_level()),
+               2 * array_bytes(kernel) + margin};
 }
 
 FlatGrid::FlatGrid(const Tree& tree, const Kernel& kernel)
@@ -105,11 +102,9 @@ FlatGrid::FlatGrid(const Tree& tree, const Kernel& kernel)
       stride_(stride_of(kernel)),
       arrays_{PageArray(store_->budget(), static_cast<std::size_t>(array_bytes(kernel))),
               PageArray(store_->budget(), static_cast<std::size_t>(array_bytes(kernel)))},
-      marked_(store_->budget(), static_cast<std::size_t>(array_bytes(kernel))),
+
       copies_(store_->budget()) {
-  for (PageArray* array : {&arrays_.front(), &arrays_.back(), &marked_}) {
-    array->resize(static_cast<std::size_t>(array_bytes(kernel)));
-  }
+  for (PageArray& array : arrays_) array.resize(static_cast<std::size_t>(array_bytes(kernel)));
   plan_margin(pass_length_ * kernel.rule().range());
   paint(tree);
 }
@@ -174,7 +169,7 @@ std::int64_t FlatGrid::advance(std::int64_t most, ThreadPool& pool) {
   const std::int64_t generations = std::min(most, pass_length_);
   fill_margin();
   const auto advance_rows = [&](std::int64_t first, std::int64_t end) {
-    // Slices keep a huge grid heeding its Control.
+    // A huge grid goes in slices, so that it can be stopped in mid-pass.
     const std::int64_t slice = multiple_above((1 << 24) / stride_ + 1, kPieceRows);
     for (std::int64_t row = first; row < end; row += slice) {
       if (row != first) store_->control().check();
@@ -246,27 +241,6 @@ void FlatGrid::advance_bytes(std::int64_t first_row, std::int64_t end_row) const
 void FlatGrid::clear_row_end(std::int64_t row) const {
   if (bits_) return write_bits(next(), place(width_, row), kOverlap, 0);
   std::fill(next() + place(width_, row), next() + place(0, row + 1), 0);
-}
-
-void FlatGrid::mark() { std::copy_n(now(), marked_.size(), marked_.as<std::uint8_t>()); }
-
-bool FlatGrid::row_at_mark(std::int64_t row) const {
-  const int shift = bits_ ? 3 : 0;
-  const std::int64_t first = place(0, row) >> shift;
-  const std::uint8_t* marked = marked_.as<std::uint8_t>();
-  const std::int64_t odd_bits = bits_ ? width_ % 8 : 0;
-  const std::int64_t end = first + (width_ >> shift);
-  return std::equal(now() + first, now() + end, marked + first) &&
-         ((now()[end] ^ marked[end]) & ((1U << odd_bits) - 1)) == 0;
-}
-
-// The row that differed last time nearly always differs again.
-bool FlatGrid::at_mark() {
-  for (std::int64_t seen = 0; seen < height_; ++seen) {
-    if (!row_at_mark(last_different_row_)) return false;
-    last_different_row_ = (last_different_row_ + 1) % height_;
-  }
-  return true;
 }
 
 Tree FlatGrid::tree() const {

@@ -16,19 +16,19 @@ namespace hashlife {
 // it is filled with what lies beyond the edges.
 class FlatGrid {
  public:
-  // The time for a generation, against the recursion's for a square. Nothing if the grid is
-  // unbounded one way, or does not fit well within the budget.
-  static std::optional<double> generation_cost(const Kernel& kernel, const Budget& budget);
+  struct Costs {
+    double generation;
+    double conversion;  // From a tree and back.
+    double bytes;
+  };
+  // Nothing unless the kernel's grid is bounded both ways.
+  static std::optional<Costs> costs_for(const Kernel& kernel);
 
   // The tree's cells must lie within the kernel's grid.
   FlatGrid(const Tree& tree, const Kernel& kernel);
 
   // Goes from 1 to `most` generations, and returns how many.
   std::int64_t advance(std::int64_t most, ThreadPool& pool);
-
-  // Notes the cells, and later tells whether they are the same again.
-  void mark();
-  [[nodiscard]] bool at_mark();
 
   [[nodiscard]] Tree tree() const;
 
@@ -52,7 +52,6 @@ class FlatGrid {
   void advance_bits(std::int64_t first_row, std::int64_t end_row, std::int64_t generations) const;
   void advance_bytes(std::int64_t first_row, std::int64_t end_row) const;
   void clear_row_end(std::int64_t row) const;
-  [[nodiscard]] bool row_at_mark(std::int64_t row) const;
 
   Store* store_;
   Kernel kernel_;
@@ -60,16 +59,15 @@ class FlatGrid {
   std::int64_t width_;
   std::int64_t height_;
   std::int64_t pass_length_;  // In generations.
-  // These three count cells.
+  // The margin to the left and above, and the length of a row with its margins, all in cells.
   std::int64_t left_;
   std::int64_t top_;
   std::int64_t stride_;
   std::array<PageArray, 2> arrays_;
-  PageArray marked_;
+
   Vector<Copy> copies_;
   std::size_t current_ = 0;
   std::int64_t elapsed_ = 0;
-  std::int64_t last_different_row_ = 0;
 };
 
 }  // namespace hashlife

@@ -157,7 +157,7 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
   std::atomic<std::uint8_t>* const due_next = flags(1 - side);
   Site* const sites = &site(0);
   const std::size_t one_in = std::bit_ceil(last_computed_ / kSampleSize + 1);
-  const std::size_t highest_lot = ~std::uint32_t{0} / one_in;
+  const std::size_t highest_key = ~std::uint32_t{0} / one_in;
   StopCheck stop_check(store_->control());
   std::size_t computed = 0;
   std::size_t novel = 0;
@@ -189,7 +189,7 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
       }
       due[indices[i]].store(static_cast<std::uint8_t>(unheard), kRelaxed);
       if (unheard != 0) outcome.spread.store(true, kRelaxed);
-      if (sites[indices[i]].lot <= highest_lot && changes != 0 && side == 0)
+      if (sites[indices[i]].sample_key <= highest_key && changes != 0 && side == 0)
         novel += 2 * one_in * novel_windows(*passes[i].target);
     }
     computed += count;

@@ -14,9 +14,10 @@
 
 namespace hashlife {
 
-// A pattern as plain tiles, stepped without the memo. Passes drift south-east and back in turn, so
-// each place has two tiles, a round apart from their own last values. A tile is computed only if
-// its sources have changed, which skips empty space, still lifes and blinkers alike.
+// A pattern as plain tiles, stepped without the memo. A round is two passes: the first moves the
+// tiles' boundaries south-east, and the second moves them back. So each site has two tiles, one for
+// each pass to write. A tile is computed only if its sources differ from what they were a round
+// ago, which skips empty space, still lifes and blinkers alike.
 class TileField {
  public:
   static constexpr int kRoundGenerations = 2 * Tile::kGenerations;
@@ -26,15 +27,14 @@ class TileField {
 
   struct Activity {
     std::size_t computed = 0;
-    // An estimate of the 16x16 windows in them that were never seen before, of 12 in a tile. These
-    // are the work that a memo cannot save.
+    // An estimate of the 16x16 windows in the computed tiles that were never seen before. A tile
+    // has 12.
     std::size_t novel = 0;
   };
   Activity advance_round(const Kernel& kernel, ThreadPool& pool);
 
   [[nodiscard]] Tree tree() const;
-  [[nodiscard]] std::size_t places() const { return count_; }
-  [[nodiscard]] std::size_t bytes() const { return sites_.size(); }
+  [[nodiscard]] std::size_t sites() const { return count_; }
 
  private:
   using Index = std::uint32_t;
@@ -43,12 +43,14 @@ class TileField {
   // The site that stands for every missing one. Its tiles stay empty.
   static constexpr Index kBlank = 0;
 
-  // Arrays of two are by the drift of the pass that reads them.
+  // Each array of two has one element for each pass, called its side: the pass on a side reads that
+  // element.
   struct Site {
     std::array<Tile, 2> tiles;
     std::array<std::array<Index, 4>, 2> neighbours;  // Itself, then beside, beyond and diagonal.
     Position position;
-    std::uint32_t lot;  // Random, and shared by a block of sites: the lowest lots are sampled.
+    std::uint32_t sample_key;  // Random, and shared by a block of sites. Those with the lowest keys
+                               // are sampled.
   };
 
   struct Outcome {
@@ -58,7 +60,8 @@ class TileField {
   };
 
   [[nodiscard]] Site& site(std::size_t index) const { return sites_.as<Site>()[index]; }
-  // Per site: whether its next pass is due, and above that the changes that reach missing sites.
+  // A byte for each site. Its lowest bit says that the pass on this side must compute it. After the
+  // pass, the others tell of changes that reach neighbours which do not exist yet.
   [[nodiscard]] std::atomic<std::uint8_t>* flags(std::size_t side) const {
     return flags_[side].as<std::atomic<std::uint8_t>>();
   }

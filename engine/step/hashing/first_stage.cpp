@@ -66,6 +66,14 @@ FirstStage::FirstStage(Worker& worker, Worker::Frame& frame, std::span<const Qua
   results_ = frame.ids(unsolved().size());
 }
 
+// Each square's nine results lie in two vectors and one more id. Shuffles put them side by side,
+// and then pick the four groups:
+//
+//   outer = NW NE SW SE      north  = NW N NE W       NW N     N NE
+//   edges =  N  W  E  S  ->  centre =  W M  E M  ->    W M     M  E
+//   middle =  M              south  = SW E SE S
+//                                                      W M     M  E
+//                                                     SW S     S SE
 void FirstStage::regroup() {
   const Id* result = results_ + 5 * squares_.size();
   for (const std::size_t at : unlinked_) {

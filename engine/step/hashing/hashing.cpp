@@ -1,52 +1,48 @@
 #include "engine/step/hashing/hashing.h"
 
-#include "engine/step/hashing/tags.h"
-
 namespace hashlife {
 
-Hashing::Hashing(Store& store, ThreadPool& pool)
-    : memo_(store), recursion_(store, memo_, pool), tag_bytes_(store.budget()) {}
+// A jump moves the boundaries of the tree's squares a little towards one corner. Leaning each way
+// in turn moves them back, so the parts of a pattern that stand still keep their ids.
+Stretch Hashing::jump(const Start& start, const Order& order,
+                      absl::FunctionRef<void(StepPlan&)> adapt) {
+  const auto& [tree, kernel, elapsed] = start;
+  // Under a blinking background, the memo's results at full speed all start on even generations.
+  const BigInt generations = kernel.odd() ? 1 : order.limit;
+  if (rule_ && !rule_->steps_like(kernel.rule())) memo_.clear();
+  rule_ = kernel.rule();
 
-// A jump moves the tree's grid a little towards one corner. Leaning each way in turn moves it back,
-// so the parts of a pattern that stand still keep their ids.
-Tree Hashing::jump(const Tree& tree, const Kernel& kernel, const BigInt& generations,
-                   std::uint64_t most_squares) {
-  // Full speed is an even number of generations, and the memo has it for even generations alone.
-  if (kernel.odd() && generations > 1) {
-    return jump(jump(tree, kernel, 1), kernel.after(1), generations - 1, most_squares);
-  }
-  adopt(kernel.rule());
-  // A short jump would end before the sorting into layers had paid.
-  constexpr int kLeastWithStreams = 1024;
-  const AxisSet streams =
-      kernel.bitwise() && generations >= kLeastWithStreams ? streams_ : AxisSet();
-  const Step step(kernel, generations, lean_, streams, tag_for({generations, lean_, kernel.odd()}));
-  const bool north_west = lean_ == Step::Lean::kNorthWest;
-
-  // The margin must take the growth, at the speed of light, and the move of the grid.
-  const BigInt inset = step.inset();
+  // The margin must take the pattern's growth, at the speed of light, and the lean.
+  const BigInt inset = StepPlan::inset(kernel, generations);
   const BigInt margin = inset * 2;
   Tree room = tree;
   while (tree.x() - room.x() < margin) room = padded(room);
-
+  const bool north_west = lean_ == Lean::kNorthWest;
   const Quad square = north_west ? Quad{room.root(), kEmpty, kEmpty, kEmpty}
                                  : Quad{kEmpty, kEmpty, kEmpty, room.root()};
+
+  const Step& step = plan_.make(kernel, generations, lean_,
+                                tag_for({generations, lean_, kernel.odd()}), room.level() + 1);
+  adapt(plan_);
+  const auto root = recursion_.result(
+      kernel, step, square, static_cast<std::uint64_t>(std::min(order.allowance, 0x1p62)));
+  Work work;
+  for (const Worker& worker : recursion_.workers()) work += worker.work;
+  work.cost = static_cast<double>(work.squares);
+  if (!root) return {tree, {0, work}};
+
+  lean_ = north_west ? Lean::kSouthEast : Lean::kNorthWest;
   const BigInt move = north_west ? inset : -inset;
-  const Id root = recursion_.result(kernel, step, square, room.level() + 1, most_squares);
-  lean_ = north_west ? Step::Lean::kSouthEast : Step::Lean::kNorthWest;
-  return unpadded(room.like(root, room.level(), room.x() + move, room.y() + move));
+  return {unpadded(room.like(*root, room.level(), room.x() + move, room.y() + move)),
+          {generations, work}};
 }
 
-void Hashing::adopt(const Rule& rule) {
-  if (rule_ && !rule_->steps_like(rule)) memo_.clear();
-  rule_ = rule;
-}
-
-Memo::Tag Hashing::tag_for(const StepKey& key) {
-  constexpr Memo::Tag kFirst = tags::kFirstStep;
+// When the tags run out, the results of all earlier jumps below full speed are forgotten.
+Memo::Tag Hashing::tag_for(const JumpKey& key) {
+  constexpr Memo::Tag kFirst = kSpareTags.back() + 1;
   constexpr std::size_t kMapNodeBytes = 80;
   if (const auto known = tags_.find(key); known != tags_.end()) return known->second;
-  if (kFirst + 2 * (tags_.size() + 1) > MemoTable::kTags) {
+  if (kFirst + 2 * tags_.size() == MemoTable::kTags) {
     memo_.forget_tags(kFirst);
     tags_.clear();
     tag_bytes_.set(0);

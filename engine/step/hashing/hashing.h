@@ -1,44 +1,45 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <tuple>
 
 #include "engine/step/hashing/recursion.h"
-#include "engine/tree/tree.h"
+#include "engine/step/way/stepper.h"
 
 namespace hashlife {
 
-// Takes a tree through any number of generations in one call of the recursion.
-class Hashing {
+// Plain Hashlife as a way of stepping: one jump, which is one call of the recursion. It goes the
+// whole limit, or nowhere if the allowance runs out first.
+class Hashing : public Stepper {
  public:
-  Hashing(Store& store, ThreadPool& pool);
+  // Every tag of a plan is even, so a variant may use the odd one after it. These two are for it as
+  // well.
+  static constexpr std::array<Memo::Tag, 2> kSpareTags = {2, 3};
 
-  static constexpr std::uint64_t kUnlimited = std::uint64_t{1} << 62;
+  Hashing(Store& store, ThreadPool& pool)
+      : memo_(store), recursion_(memo_, pool), plan_(store.budget()), tag_bytes_(store.budget()) {}
 
-  // Throws Overrun if a thread would compute more than `most_squares`.
-  Tree jump(const Tree& tree, const Kernel& kernel, const BigInt& generations,
-            std::uint64_t most_squares = kUnlimited);
+  Stretch advance(const Start& start, const Order& order) override {
+    return jump(start, order, [](StepPlan& /*plan*/) {});
+  }
+  // The same, once `adapt` has had the chance to put variants into the plan.
+  Stretch jump(const Start& start, const Order& order, absl::FunctionRef<void(StepPlan&)> adapt);
 
-  // For the jumps that follow. It changes only their cost.
-  void set_streams(AxisSet axes) { streams_ = axes; }
-
-  [[nodiscard]] Work work() const { return recursion_.work(); }
+  Recursion& recursion() { return recursion_; }
 
  private:
-  // With whether it starts on an odd generation.
-  using StepKey = std::tuple<BigInt, Step::Lean, bool>;
+  // The generations of a jump, its lean, and whether it starts on an odd generation.
+  using JumpKey = std::tuple<BigInt, Lean, bool>;
 
-  void adopt(const Rule& rule);
-  Memo::Tag tag_for(const StepKey& key);
+  Memo::Tag tag_for(const JumpKey& key);
 
   Memo memo_;
   Recursion recursion_;
-  std::optional<Rule> rule_;  // Whose results the memo holds.
-  std::map<StepKey, Memo::Tag> tags_;
+  StepPlan plan_;
+  std::optional<Rule> rule_;  // The memo holds the results of this rule.
+  std::map<JumpKey, Memo::Tag> tags_;
   Charge tag_bytes_;
-  Step::Lean lean_ = Step::Lean::kNorthWest;
-  AxisSet streams_;
+  Lean lean_ = Lean::kNorthWest;
 };
 
 }  // namespace hashlife

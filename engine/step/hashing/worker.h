@@ -15,13 +15,32 @@
 
 namespace hashlife {
 
-struct Overrun : std::exception {};
-
 // What one thread owns during a jump: its free slots, and the stacks that hold its batches. They
 // are on the heap because a jump of 10^1000 generations is thousands of levels deep.
 class alignas(64) Worker : public RootSet {
  public:
+  // Unwinds a jump that has used up its allowance.
+  struct Overrun : std::exception {};
+
+  // One of the squares that were computed, which stands for `weight` of them.
+  struct Sample {
+    Quad square;
+    int level;
+    std::uint64_t weight;
+  };
+
   Worker(Memo& memo, ThreadPool& pool, WorkerId id);
+
+  // Clears the counts and the samples. Past `most_squares`, a report throws Overrun.
+  void start_jump(std::uint64_t most_squares);
+  [[nodiscard]] std::uint64_t most_squares() const { return most_squares_; }
+  [[nodiscard]] std::uint64_t squares_ever() const { return earlier_squares_ + work.squares; }
+
+  // Samples show the policy what the work was spent on. They keep no square alive, so a collection
+  // may thin them out.
+  [[nodiscard]] bool sample_due() const { return squares_ever() >= next_sample_; }
+  void take_sample(std::span<const Quad> squares, int level);
+  [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
 
   // Takes space on the worker's stacks, and gives it back at the end of the scope. Taking space is
   // a point at which the thread may be paused.
@@ -36,8 +55,8 @@ class alignas(64) Worker : public RootSet {
       worker_->scratch_.top = scratch_top_;
     }
 
-    // What is written here survives collections: these are the jump's roots. At first they are
-    // live ids of any kind, left by earlier frames.
+    // Room for ids that survive collections: these are the jump's roots. The room is not cleared,
+    // but all that earlier frames have left in it is live.
     Id* ids(std::size_t count) { return worker_->push<Id>(worker_->ids_, count); }
     Id* empty_ids(std::size_t count) {
       Id* first = ids(count);
@@ -61,7 +80,10 @@ class alignas(64) Worker : public RootSet {
   [[nodiscard]] bool shared() const { return pool_->forked(); }
 
   void poll() { pool_->poll(id_); }
-  // Tells the memo what was inserted into a table, and looks at the clock.
+  // Does `action` while no other thread is working.
+  void pause(absl::FunctionRef<void(ParallelFor)> action) { pool_->pause(id_, action); }
+  // Tells the memo what this thread has put into one of its tables. It throws if the work is to
+  // stop.
   void report(std::size_t table);
 
   // May collect, so the ids within `values` must be rooted.
@@ -69,8 +91,10 @@ class alignas(64) Worker : public RootSet {
   [[gnu::noinline]] void intern(std::span<const T> values, Id* ids) {
     Table<T>& table = store().table<T>();
     FreeSlots& free_slots = std::is_same_v<T, Leaf> ? free_leaves_ : free_quads_;
+    if (store().collects_always()) [[unlikely]]
+      pause([&](ParallelFor) { store().collect_now(); });
     while (!table.refill(free_slots, values.size())) {
-      pool_->pause(id_, [&](ParallelFor parallel_for) {
+      pause([&](ParallelFor parallel_for) {
         // Another thread may have made room first.
         if (!table.refill(free_slots, values.size())) store().make_room<T>(parallel_for);
       });
@@ -90,12 +114,10 @@ class alignas(64) Worker : public RootSet {
 
   std::array<MemoTable::InsertCounts, Memo::kMostTables> unreported{};
   Work work;
-  std::uint64_t most_squares = 0;  // Beyond this count, a report throws Overrun.
-  // In work.squares. A small job ends before the first.
-  std::uint64_t next_sample = 16384;
   unsigned lookups = 0;
 
-  // For each hash, where in its batch a square with that hash was last seen. Readers check it.
+  // For each hash, where in its batch a square with that hash was last seen. It may be stale, so
+  // readers compare the squares.
   std::array<std::uint16_t, 8192> last_seen{};
 
  private:
@@ -128,6 +150,10 @@ class alignas(64) Worker : public RootSet {
   FreeSlots free_quads_;
   FreeSlots free_leaves_;
   Charge own_size_;
+  std::uint64_t most_squares_ = 0;
+  std::uint64_t earlier_squares_ = 0;
+  std::uint64_t next_sample_ = 16384;  // A small job ends before the first.
+  std::vector<Sample> samples_;
 };
 
 }  // namespace hashlife

@@ -1,56 +1,40 @@
 #include "engine/step/periods/period_search.h"
 
-#include <algorithm>
-
 namespace hashlife {
 
-std::uint64_t shape_print(CellCounter& counter, const Tree& tree) {
-  return place_print(counter, tree, false, false);
-}
-
-std::uint64_t place_print(CellCounter& counter, const Tree& tree, bool fixed_x, bool fixed_y) {
+Sighting sighting_of(CellCounter& counter, const Tree& tree, bool fixed_x, bool fixed_y) {
   const auto box = bounding_box(tree);
+  if (!box) return {};
   std::string text = counter.digest(tree, box);
-  if (box && fixed_x) text += box->x.str();
-  if (box && fixed_y) text.append(",").append(box->y.str());
-  return std::hash<std::string>()(text);
+  if (fixed_x) text += box->x.str();
+  if (fixed_y) text.append(",").append(box->y.str());
+  return {std::hash<std::string>()(text), box->x, box->y};
 }
 
-PeriodSearch::PeriodSearch(const Tree& start, Fingerprint fingerprint)
-    : fingerprint_(std::move(fingerprint)),
+PeriodSearch::PeriodSearch(const Tree& start, Look look)
+    : look_(std::move(look)),
       babies_(Allocator<Id>(start.store().budget())),
       baby_{start},
       giant_{start} {
-  babies_.try_emplace(fingerprint_(start), 0);
+  const Sighting first = look_(start);
+  babies_.try_emplace(first.fingerprint, 0, first);
 }
 
-std::optional<std::int64_t> PeriodSearch::step(Advance advance) {
+std::optional<PeriodSearch::Repeat> PeriodSearch::step(Advance advance) {
   const bool baby = baby_.generation + 1 < stride_;
-  Walker& walker = baby ? baby_ : giant_;
+  Moment& now = baby ? baby_ : giant_;
   const std::int64_t length = baby ? 1 : stride_;
-  walker = {advance(walker.tree, length), walker.generation + length};
+  now = {advance(now.tree, length), now.generation + length};
   if (!baby && ++giant_steps_ == stride_) stride_ *= 2;
 
-  const std::uint64_t seen = fingerprint_(walker.tree);
-  if (const auto earlier = babies_.find(seen);
-      earlier != babies_.end() && earlier->second != walker.generation) {
-    return std::abs(walker.generation - earlier->second);
+  const Sighting seen = look_(now.tree);
+  if (const auto earlier = babies_.find(seen.fingerprint); earlier != babies_.end()) {
+    const auto& [generation, then] = earlier->second;
+    if (generation < now.generation)
+      return Repeat{now, now.generation - generation, {seen.x - then.x, seen.y - then.y}};
   }
-  if (baby) babies_.try_emplace(seen, walker.generation);
+  if (baby) babies_.try_emplace(seen.fingerprint, now.generation, seen);
   return std::nullopt;
-}
-
-std::optional<Displacement> displacement(const Tree& before, const Tree& after) {
-  const auto from = bounding_box(before);
-  const auto to = bounding_box(after);
-  if (!from || !to || from->width != to->width || from->height != to->height) return std::nullopt;
-  const Displacement move{to->x - from->x, to->y - from->y};
-  // Equal cells in equal frames are one square.
-  if (reframed(after, before.x() + move.dx, before.y() + move.dy, before.level()).root() !=
-      before.root()) {
-    return std::nullopt;
-  }
-  return move;
 }
 
 }  // namespace hashlife

@@ -1,198 +1,150 @@
 #include "engine/step/periods/period_skipper.h"
 
-#include <algorithm>
-#include <span>
+#include <numeric>
 
-#include "engine/core/error.h"
+#include "engine/step/grids/edges.h"
+#include "engine/step/periods/far_apart.h"
 #include "engine/step/periods/ship_probe.h"
-#include "engine/tree/edit.h"
-#include "engine/tree/parts.h"
+#include "engine/step/way/costs.h"
 
 namespace hashlife {
-namespace {
 
-// A jump earns the search its own work again if the goal is this many doublings away.
-constexpr double kDoublingsForEqualShare = 3;
-constexpr double kLargestShare = 8;
-constexpr int kLeastDoublings = 3;
-// For a pattern that stays in place. Digests take about as long again.
-constexpr double kSmallShare = 1.0 / 32;
+Stretch PeriodSkipper::advance(const Start& start, const Order& order) {
+  experiment_ = {.way = order.search.way, .axes = order.axes};
+  work_ = {};
+  const auto solved = [this] { return whole_ || (!parts_.empty() && solved_ == parts_.size()); };
+  Stretch stretch = {start.tree};
+  if (!solved() && order.way == Way::kShipProbe) {
+    stretch = probe_ship(start, order);
+  } else {
+    if (!solved() && order.allowance > 0) {
+      if (order.search.restart || parts_.empty()) start_search(start, order.search.stride);
+      search(order.allowance);
+    }
+    if (solved())
+      stretch = whole_ ? skip_whole(start, order.limit) : skip_parts(start, order.limit);
+  }
+  stretch.outcome.work = work_;
+  if (whole_) stretch.outcome.known_period = whole_->period;
+  return stretch;
+}
 
-// An oscillator's edges seldom move this far together.
-constexpr int kLeastMove = 8;
+void PeriodSkipper::drop_search() {
+  search_.reset();
+  parts_.clear();
+  solved_ = 0;
+}
 
-// In squares. Runs below the first are over before a search could help.
-constexpr double kLeastWork = 20000;
-constexpr double kStepCost = 100;
+Tree PeriodSkipper::run(Tree tree, Kernel kernel, const BigInt& generations) {
+  Order order = experiment_;
+  for (order.limit = generations; order.limit > 0 && !tree.empty();) {
+    tree.store().control().check();
+    const Stretch stretch = other_ways_({tree, kernel, 0}, order);
+    // Hashing applies wherever another way does not.
+    if (stretch.outcome.generations == 0) order.way = Way::kHashing;
+    tree = stretch.tree;
+    if (kernel.blinks()) kernel = kernel.after(stretch.outcome.generations);
+    order.limit -= stretch.outcome.generations;
+    work_ += stretch.outcome.work;
+  }
+  return tree;
+}
 
-// A search starts over from a later generation now and then, as the pattern may have settled since.
-constexpr double kRestartGrowth = 64;
-
-}  // namespace
-
-bool PeriodSkipper::try_tips(Tree& tree, BigInt& left) {
-  constexpr std::int64_t kLeastPeriods = 4;
-  constexpr std::int64_t kLongest = 1024;
-  const std::int64_t longest =
-      std::min(left / kLeastPeriods, BigInt(kLongest)).to_int64().value_or(0);
-  if (over_ || kernel_.blinks() || longest < kLongest / 16 || std::exchange(tried_tips_, true))
-    return false;
-  try {
-    const auto period = period_of_tips(tree, *hashing_, kernel_, longest);
-    if (!period) return false;
-    const BigInt part = left - (left - 1) / *period * *period;
-    const Tree partway = hashing_->jump(tree, kernel_, part);
-    const auto move = displacement(
-        tree, part == *period ? partway : hashing_->jump(partway, kernel_, *period - part));
-    if (!move) return false;
+// Confirming the guess takes one period. It stops on the way at the generation from which whole
+// periods lead to the limit.
+Stretch PeriodSkipper::probe_ship(const Start& start, const Order& order) {
+  if (start.kernel.blinks() || start.kernel.rule().grid().bounded()) return {start.tree};
+  drop_search();
+  kernel_ = start.kernel;
+  const auto period =
+      guess_ship_period(start.tree, *counter_, order.search.longest_period, from_start(), [&] {
+        work_.cost += costs::kSighting;
+        return work_.cost < order.allowance;
+      });
+  if (!period) return {start.tree};
+  const BigInt part = order.limit - (order.limit - 1) / *period * *period;
+  const Tree partway = run(start.tree, start.kernel, part);
+  if (const auto move = displacement(start.tree, run(partway, start.kernel, *period - part))) {
     whole_ = {*period, *move};
-    over_ = true;
-    tree = partway;
-    left -= part;
-  } catch (const Error& error) {
-    if (error.failure() != Failure::kMemory) throw;
+    whole_from_ = start.elapsed;
   }
-  return over_;
+  return {partway, {part}};
 }
 
-void PeriodSkipper::follow(const Tree& tree, const BigInt& length, std::uint64_t work,
-                           const BigInt& left) {
-  done_ += length;
-  work_ += static_cast<double>(work);
-  const int doublings = left.bit_width() - done_.bit_width() - kLeastDoublings;
-  if (over_ || work_ < kLeastWork || doublings <= 0) return;
-  try {
-    measure(tree);
-    if (trend_ == Trend::kGrows || (!parts_.empty() && solved_parts_ == parts_.size())) return;
-    const double share = std::min(doublings / kDoublingsForEqualShare, kLargestShare);
-    credit_ += static_cast<double>(work) * (trend_ == Trend::kTravels ? share : kSmallShare);
-    if (credit_ < kLeastWork / 4) return;
-    if (parts_.empty() || work_ > kRestartGrowth * work_at_start_) start_search(tree);
-    search(tree);
-  } catch (const Error& error) {
-    if (error.failure() != Failure::kMemory) throw;
-    give_up();
-  }
+void PeriodSkipper::start_search(const Start& start, std::int64_t stride) {
+  drop_search();
+  kernel_ = start.kernel;
+  began_ = start.elapsed;
+  // Under a blinking background, equal cells have equal futures only an even number of generations
+  // apart.
+  stride_ = kernel_->blinks() ? std::lcm(stride, 2) : stride;
+  for (const Rect& box : far_apart_boxes(start.tree, grid()))
+    parts_.push_back({unpadded(cropped(start.tree, box)), {}});
 }
 
-void PeriodSkipper::skip(Tree& tree, BigInt& left) {
-  if (!parts_.empty() && solved_parts_ == parts_.size()) skip_parts(tree, left);
-  if (!whole_) return;
-  const BigInt periods = left / whole_->period;
-  tree = tree.moved(whole_->move.dx * periods, whole_->move.dy * periods);
-  left -= periods * whole_->period;
-}
-
-void PeriodSkipper::skip_parts(Tree& tree, BigInt& left) {
-  const BigInt elapsed = done_ - done_at_start_;
-  BigInt end = elapsed + left;
-  std::int64_t longest = 0;
-  for (const Part& part : parts_) {
-    longest = std::max(longest, part.motion.period);
-    for (const Part& other : std::span(parts_).first(&part - parts_.data())) {
-      end = std::min(end,
-                     time_apart(part.motion, other.motion, kernel_.rule().range()).value_or(end));
-    }
-  }
-  const bool may_meet = end < elapsed + left;
-  if (end - elapsed > longest) {
-    Tree all(tree.store());
-    for (const auto& [cells, motion] : parts_) {
-      const BigInt periods = end / motion.period;
-      const BigInt rest = end - periods * motion.period;
-      all = united(all, (rest == 0 ? cells : hashing_->jump(cells, kernel_, rest))
-                            .moved(motion.move.dx * periods, motion.move.dy * periods));
-    }
-    tree = all;
-    left -= end - elapsed;
-    done_ += end - elapsed;
-  }
-  if (!may_meet) return;
-  parts_.clear();
-  trend_ = Trend::kGrows;
-}
-
-void PeriodSkipper::give_up() {
-  search_.reset();
-  counter_.reset();
-  parts_.clear();
-  over_ = true;
-}
-
-// Measured as the generation doubles. The pattern travels if its parts have hardly grown, and
-// opposite edges of the largest have moved the same way.
-void PeriodSkipper::measure(const Tree& tree) {
-  const int bits = done_.bit_width();
-  if (bits < measure_at_bits_) return;
-  // The box of a deep tree is dear.
-  measure_at_bits_ = bits + 1 + bits / 16;
-  const std::vector<Rect> before = std::exchange(boxes_, far_apart_boxes(tree));
-  const auto size = [](const std::vector<Rect>& boxes) {
-    BigInt sum;
-    for (const Rect& box : boxes) sum += box.width + box.height;
-    return sum;
-  };
-  trend_ = Trend::kGrows;
-  if (before.empty() || boxes_.empty() ||
-      size(boxes_) - size(before) > (size(before) >> 4) + kLeastMove)
-    return;
-  const auto moved = [&](BigInt Rect::*start, BigInt Rect::*side) {
-    const BigInt near = boxes_.front().*start - before.front().*start;
-    const BigInt far = near + boxes_.front().*side - before.front().*side;
-    return std::min(near, far) > kLeastMove || std::max(near, far) < -kLeastMove;
-  };
-  trend_ = moved(&Rect::x, &Rect::width) || moved(&Rect::y, &Rect::height) ? Trend::kTravels
-                                                                           : Trend::kStays;
-}
-
-// Under a blinking background the parts could end up on different parities, so it stays whole.
-void PeriodSkipper::start_search(const Tree& tree) {
-  search_.reset();
-  parts_.clear();
-  if (!counter_) counter_.emplace(tree.store());
-  for (const Rect& box : kernel_.blinks() ? std::vector{tree.square()} : far_apart_boxes(tree)) {
-    parts_.push_back({unpadded(cropped(tree, box)), {}});
-  }
-  solved_parts_ = 0;
-  done_at_start_ = done_;
-  work_at_start_ = work_;
-}
-
-void PeriodSkipper::search(const Tree& tree) {
-  const int unit = kernel_.blinks() ? 2 : 1;
-  while (credit_ > 0 && solved_parts_ < parts_.size()) {
+void PeriodSkipper::search(double allowance) {
+  while (work_.cost < allowance && solved_ < parts_.size()) {
     if (!search_) {
-      search_.emplace(parts_[solved_parts_].cells,
-                      [this](const Tree& cells) { return shape_print(*counter_, cells); });
+      search_.emplace(parts_[solved_].cells, [this](const Tree& cells) {
+        return sighting_of(*counter_, cells, !grid().uniform_along_x(), !grid().uniform_along_y());
+      });
     }
-    const std::uint64_t before = hashing_->work().squares;
-    const auto period = search_->step([&](const Tree& from, std::int64_t generations) {
-      return hashing_->jump(from, kernel_, generations * unit);
-    });
-    if (period) note_period(tree, *period * unit);
-    credit_ -= static_cast<double>(hashing_->work().squares - before) + kStepCost;
+    work_.cost += costs::kSighting;
+    if (const auto repeat = search_->step(from_start(stride_))) confirm(*repeat);
   }
 }
 
-// If the cells do not confirm it, the search starts over from a later generation.
-void PeriodSkipper::note_period(const Tree& tree, std::int64_t period) {
-  constexpr std::int64_t kLooks = 32;
+// Fingerprints only suggest a period. If the cells do not bear it out, the next order starts a new
+// search.
+void PeriodSkipper::confirm(const PeriodSearch::Repeat& repeat) {
+  constexpr std::int64_t kLooksForEnvelope = 32;
   search_.reset();
+  const Motion motion = {repeat.period * stride_, repeat.move};
+  if ((motion.move.dx != 0 && !grid().uniform_along_x()) ||
+      (motion.move.dy != 0 && !grid().uniform_along_y()))
+    return drop_search();
+  PeriodicPart& part = parts_[solved_];
   if (parts_.size() == 1) {
-    parts_.clear();
-    const auto move = displacement(tree, hashing_->jump(tree, kernel_, period));
-    if (move) whole_ = {period, *move};
-    over_ = move.has_value();
-    return;
+    const std::int64_t first = (repeat.later.generation - repeat.period) * stride_;
+    if (same_cells(run(part.cells, *kernel_, first).moved(motion.move.dx, motion.move.dy),
+                   repeat.later.tree)) {
+      whole_ = motion;
+      whole_from_ = began_ + first;
+    }
+    return drop_search();
   }
-  Part& part = parts_[solved_parts_];
-  const auto motion = motion_of(part.cells, period, kernel_.rule().range(), kLooks,
-                                [&](const Tree& from, std::int64_t generations) {
-                                  return hashing_->jump(from, kernel_, generations);
-                                });
-  if (!motion) return parts_.clear();
-  part.motion = *motion;
-  ++solved_parts_;
+  const auto enveloped = with_envelope(motion, part.cells, grid(), kernel_->rule().range(),
+                                       kLooksForEnvelope, from_start());
+  if (!enveloped) return drop_search();
+  part.motion = *enveloped;
+  ++solved_;
+}
+
+Stretch PeriodSkipper::skip_whole(const Start& start, const BigInt& limit) {
+  // The period may be known to hold only from a little later on.
+  const BigInt wait = std::clamp(whole_from_ - start.elapsed, BigInt(0), limit);
+  const BigInt periods = (limit - wait) / whole_->period;
+  return {shifted(run(start.tree, start.kernel, wait), grid(), whole_->move.dx * periods,
+                  whole_->move.dy * periods),
+          {wait + periods * whole_->period}};
+}
+
+// Each part is run through what is left of its last period, so a skip that is shorter than that
+// gains nothing.
+Stretch PeriodSkipper::skip_parts(const Start& start, const BigInt& limit) {
+  std::vector<Motion> motions;
+  std::ranges::transform(parts_, std::back_inserter(motions), &PeriodicPart::motion);
+  const std::int64_t longest = std::ranges::max(motions, {}, &Motion::period).period;
+  const BigInt age = start.elapsed - began_;
+  const auto meeting = time_apart(motions, grid(), kernel_->rule().range());
+  const BigInt length = meeting ? std::min(limit, *meeting - age) : limit;
+  Stretch stretch = {start.tree, {0, {}, longest}};
+  if (length >= longest)
+    stretch = {cells_at(parts_, age + length, grid(), from_start()), {length, {}, longest}};
+  if (length == limit) return stretch;
+  drop_search();
+  stretch.outcome.known_period.reset();
+  return stretch;
 }
 
 }  // namespace hashlife

@@ -1,72 +1,61 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <vector>
-
-#include "engine/step/hashing/hashing.h"
-#include "engine/step/periods/motion.h"
+#include "engine/step/periods/parts.h"
+#include "engine/step/way/stepper.h"
 
 namespace hashlife {
 
-// A pattern that repeats is solved for all time, and so is one whose parts each repeat, for as long
-// as they stay apart. While a pattern does not grow, this spends work on finding those periods. The
-// memo soon learns a short period in one place, so that gets little. But a large spaceship meets
-// the grid at ever new offsets, so it gets the more, the farther off the goal is.
-class PeriodSkipper {
+// A pattern that repeats is solved for all time, and so is one whose far-apart parts each repeat,
+// for as long as they stay apart. This way of stepping spends its allowance on finding those
+// periods, and once it has them, skips as far as they allow. It follows one pattern, and keeps its
+// search from one order to the next.
+class PeriodSkipper : public Stepper {
  public:
-  // The kernel is for even generations.
-  PeriodSkipper(Hashing& hashing, const Kernel& kernel) : hashing_(&hashing), kernel_(kernel) {}
+  // Carries out an order with one of the other ways, for the experiments.
+  using OtherWays = std::function<Stretch(const Start&, const Order&)>;
 
-  // Once, before the first jump. If the pattern's tips give its period away, this also takes `tree`
-  // through the part of `left` that is no whole period, and returns true.
-  bool try_tips(Tree& tree, BigInt& left);
+  PeriodSkipper(CellCounter& counter, OtherWays other_ways)
+      : counter_(&counter), other_ways_(std::move(other_ways)) {}
 
-  // Follows each stretch of the run: `length` generations that cost `work` squares and led to
-  // `tree`.
-  void follow(const Tree& tree, const BigInt& length, std::uint64_t work, const BigInt& left);
+  Stretch advance(const Start& start, const Order& order) override;
 
-  // Moves `tree` on by as much of `left` as the known periods allow, and takes that off.
-  void skip(Tree& tree, BigInt& left);
-
-  // Lets go of the search's memory for good.
-  void give_up();
+  // Lets go of the search and the parts, and of the memory that they hold.
+  void drop_search();
 
  private:
-  enum class Trend : std::uint8_t { kGrows, kStays, kTravels };
+  Tree run(Tree tree, Kernel kernel, const BigInt& generations);
+  Stretch probe_ship(const Start& start, const Order& order);
+  void start_search(const Start& start, std::int64_t stride);
+  void search(double allowance);
+  void confirm(const PeriodSearch::Repeat& repeat);
+  Stretch skip_whole(const Start& start, const BigInt& limit);
+  Stretch skip_parts(const Start& start, const BigInt& limit);
 
-  // As it was when the search started.
-  struct Part {
-    Tree cells;
-    Motion motion;
-  };
+  [[nodiscard]] const Grid& grid() const { return kernel_->rule().grid(); }
+  // For experiments on the parts, from the generation at which the search began.
+  [[nodiscard]] auto from_start(std::int64_t stride = 1) {
+    return [this, stride](const Tree& tree, std::int64_t steps) {
+      return run(tree, *kernel_, steps * stride);
+    };
+  }
 
-  void measure(const Tree& tree);
-  void start_search(const Tree& tree);
-  void search(const Tree& tree);
-  void note_period(const Tree& tree, std::int64_t period);
-  void skip_parts(Tree& tree, BigInt& left);
+  CellCounter* counter_;
+  OtherWays other_ways_;
+  Order experiment_;  // The way and its settings, for the order that is being carried out.
+  Work work_;         // On that order so far.
 
-  Hashing* hashing_;
-  Kernel kernel_;
-  BigInt done_;
-  double work_ = 0;
-  bool tried_tips_ = false;
-  bool over_ = false;
-
-  int measure_at_bits_ = 0;
-  std::vector<Rect> boxes_;
-  Trend trend_ = Trend::kGrows;
-
-  std::optional<CellCounter> counter_;
+  // The parts as they were when the search began, with the kernel and the generation of that time.
+  // The first `solved_` have their motions.
+  std::vector<PeriodicPart> parts_;
+  std::size_t solved_ = 0;
+  std::optional<Kernel> kernel_;
+  BigInt began_;
   std::optional<PeriodSearch> search_;  // For the first part that is not solved.
-  std::vector<Part> parts_;
-  std::size_t solved_parts_ = 0;
-  BigInt done_at_start_;
-  double work_at_start_ = 0;
-  double credit_ = 0;
+  std::int64_t stride_ = 1;
 
-  std::optional<Motion> whole_;  // Once it is confirmed. It has no envelope.
+  // The motion of the whole pattern, which holds from a generation on. It has no envelope.
+  std::optional<Motion> whole_;
+  BigInt whole_from_;
 };
 
 }  // namespace hashlife

@@ -1,27 +1,24 @@
 #pragma once
 
-#include <cstdint>
-
-#include "engine/core/bigint.h"
-#include "engine/step/way/work.h"
+#include "engine/step/policy/policy.h"
 
 namespace hashlife {
 
-// Layers cost up to twice as much as plain squares unless streams of ships pass each other. This
-// turns them on and off between jumps.
+// Turns StreamLife on between jumps when samples show mostly ships that pass each other, and off
+// again when it does not pay.
 class StreamSwitch {
  public:
   // None while it is off.
   [[nodiscard]] AxisSet axes() const { return axes_; }
 
-  // True if it has turned.
-  bool note_jump(const Work& work, const BigInt& generations);
+  // True if it has turned on or off.
+  bool note_jump(const Outcome& jump, PatternProbe& pattern);
 
  private:
   AxisSet axes_;
-  double plain_rate_ = 0;      // The squares for a generation, in the jump that turned it on.
-  std::uint64_t squares_ = 0;  // Of all jumps.
-  std::uint64_t rests_until_ = 0;
+  double plain_rate_ = 0;  // The cost of a generation in the jump that turned it on.
+  double total_cost_ = 0;
+  double rests_until_ = 0;  // A total cost.
 };
 
 }  // namespace hashlife

@@ -1,56 +1,47 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
-#include "engine/kernels/kernel.h"
-#include "engine/step/way/work.h"
-#include "engine/threads/thread_pool.h"
-#include "engine/tree/tree.h"
+#include "engine/step/policy/policy.h"
 
 namespace hashlife {
 
-// In chaos the memo stops hitting, and hashing is pure cost. This decides when to step plain tiles
-// instead, and when to come back, from counts of work and never from the clock. Costs are in
-// squares: the time that the recursion takes to compute one.
-class DenseStepping {
+// In chaos the memo stops hitting, and hashing is pure cost. This decides when to step dense tiles
+// instead, and when to come back.
+class TileSwitch {
  public:
-  explicit DenseStepping(ThreadPool& pool) : pool_(&pool) {}
+  // Nothing if it is hashing's turn.
+  std::optional<Order> next(const Situation& now);
 
-  struct Stretch {
-    Tree tree;
-    BigInt generations;
-  };
-  // Goes at most `limit` generations, for as long as that pays. Nothing if it would not. It
-  // also stops after a cost of `gap`, unless that is little next to making the tree.
-  std::optional<Stretch> advance(const Tree& tree, const Kernel& kernel, const BigInt& limit,
-                                 std::uint64_t gap);
-
-  void note_jump(const Work& work, const BigInt& generations);
-  // For a jump that ran out of memory. False unless tiles had merely given hashing a turn.
-  bool end_turn_of_hashing();
-  void note_new_pattern() { signs_ = {}; }
-
-  [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
-  [[nodiscard]] double cost() const { return cost_; }
+  void note_jump(const Outcome& jump);
+  // For tiles that did not apply, or did not fit in memory. False if they were ahead, since chaos
+  // takes still more room as a tree.
+  bool note_failure();
+  // For a jump that did not fit in memory. True if tiles had merely given hashing a turn, and now
+  // take over again.
+  bool take_over();
 
  private:
-  [[nodiscard]] bool looks_promising(const Tree& tree, double generations_left) const;
-  Stretch run(const Tree& tree, const Kernel& kernel, std::int64_t most_rounds, double gap);
+  // What the rounds of one stretch have shown.
+  struct Rounds {
+    double rounds_left = 0;
+    double gap = 0;
+    std::int64_t rounds = 0;
+    double conversion = 0;
+    double cost = 0;
+    double saved = 0;        // Against what hashing would have spent.
+    double saving_rate = 0;  // For a round, smoothed.
+  };
 
-  ThreadPool* pool_;
-  std::uint64_t rounds_ = 0;
-  double cost_ = 0;
+  [[nodiscard]] bool looks_promising(const Situation& now) const;
+  bool go_on(const TileRound& round);
 
-  struct Signs {
-    std::optional<double> hashing_rate;  // The cost of a generation in the last jump.
-    double chaos = 0;          // The cost of the latest run of jumps that were spent on base cases.
-    bool winning = false;      // Tiles were ahead when their last stretch reached its goal.
-    bool yielded = false;      // Tiles were ahead when they gave hashing its turn.
-    double debt = 0;           // Hashing that is to be done before tiles are tried again.
-    double spent = 0;          // On tiles.
-    double spent_at_turn = 0;  // When hashing last had a turn.
-  } signs_;
+  Rounds stretch_;
+  std::optional<double> hashing_rate_;  // The cost of a generation in the last jump.
+  double chaos_ = 0;          // The cost of the latest run of jumps that were spent on chaos.
+  bool winning_ = false;      // Tiles were ahead at the end of their last stretch, and go on.
+  bool yielded_ = false;      // Tiles were ahead when they gave hashing its turn.
+  double debt_ = 0;           // The hashing that is to be done before tiles are tried again.
+  double spent_ = 0;          // On tiles, in all.
+  double spent_at_turn_ = 0;  // The same when hashing last had a turn.
 };
 
 }  // namespace hashlife

@@ -2,24 +2,15 @@
 
 #include <algorithm>
 #include <bit>
-
-#include "engine/step/hashing/lookup.h"
-#include "engine/step/hashing/tags.h"
+#include <cassert>
 
 namespace hashlife {
 namespace {
 
-// The memo's answer for a square that holds more than ships. No leaf has this id.
-constexpr Id kNoList = kLeafFlag;
-
-// A square with more is left to its parts.
-constexpr std::size_t kMostBands = 256;
-
-using PackedBands = std::array<Band, sizeof(Leaf) / sizeof(Band)>;
-
 constexpr int kSquareSide = 2 * kLeafSide;
 
-// Bit 0 is the lowest lane of a square of four leaves. Only cells `depth` or more inside it count.
+// A bit for each lane of a square of four leaves that has a cell in it, with the lowest lane in bit
+// 0. Only cells `depth` or more inside it count.
 std::uint64_t lanes_in_use(const SquareRows& rows, int depth, const Axis& axis) {
   const std::uint32_t inside = ~0U << 2 * depth >> depth;
   const int lowest = std::min(axis.lane(0, kSquareSide - 1), 0);
@@ -32,9 +23,10 @@ std::uint64_t lanes_in_use(const SquareRows& rows, int depth, const Axis& axis) 
 }
 
 // The lanes in which `after` is not `before` moved one step forwards (1) or backwards (-1).
-std::uint64_t lanes_astray(const SquareRows& before, SquareRows after, int way, const Axis& axis) {
+std::uint64_t lanes_astray(const SquareRows& before, SquareRows after, int direction,
+                           const Axis& axis) {
   for (int y = Axis::kPeriod; y < kSquareSide - Axis::kPeriod; ++y) {
-    after[y] ^= std::rotl(before[y - way * axis.dy], way * axis.dx);
+    after[y] ^= std::rotl(before[y - direction * axis.dy], direction * axis.dx);
   }
   return lanes_in_use(after, Axis::kPeriod, axis);
 }
@@ -50,47 +42,58 @@ bool come_within(const Bands& some, const Bands& others, int reach) {
 
 }  // namespace
 
-Lanes::Lanes(Worker& worker, const Kernel& kernel, std::size_t axis)
-    : worker_(&worker),
-      kernel_(&kernel),
-      axis_(kAxes[axis]),
-      tag_(tags::kLanes + static_cast<Memo::Tag>(2 * axis + (kernel.odd() ? 1 : 0))) {}
-
 std::optional<Bands> Lanes::of(const Quad& square, int level) {
-  Worker::Frame frame(*worker_);
-  Id* list = frame.ids(1);
-  if (!find_all({&square, 1}, level, list)) return std::nullopt;
-  Bands bands;
-  unpack(*list, 0, bands);
+  assert(kernel_->bitwise() && level <= kHighestLevel);
+  std::optional<Bands> bands(std::in_place);
+  if (!add(square, level, 0, *bands)) bands.reset();
   return bands;
 }
 
-bool Lanes::two_way(const Quad& square, int level) {
+bool Lanes::pass_each_other(const Quad& square, int level) {
   const auto bands = of(square, level);
-  const auto any = [&](unsigned way) {
-    return std::ranges::any_of(*bands, [&](const Band& band) { return band.ways == way; });
+  const auto any = [&](unsigned direction) {
+    return std::ranges::count(*bands, direction, &Band::directions) > 0;
   };
   return bands && any(Band::kForwards) && any(Band::kBackwards);
 }
 
-// Depth first, unlike stepping, since most squares that fail do so at the first look.
-bool Lanes::find_all(std::span<const Quad> squares, int level, Id* lists) {
-  Worker::Frame frame(*worker_);
-  const Misses misses(*worker_, frame, tag_, level, squares, lists);
-  Id* const found = frame.empty_ids(misses.distinct().size());
-  misses.answer(found, lists);
-  if (std::find(lists, lists + squares.size(), kNoList) != lists + squares.size()) return false;
-  for (Id* list = found; const Quad& square : misses.distinct()) {
+bool Lanes::never_meet(const std::array<Quad, 2>& layers, int level) {
+  const auto some = of(layers[0], level);
+  const auto others = some ? of(layers[1], level) : std::nullopt;
+  return others && !come_within(*some, *others, axis_.reach());
+}
+
+// Adds the square's bands to `all`, moved by `offset` lanes. False if it holds more than ships.
+bool Lanes::add(const Quad& square, int level, std::int32_t offset, Bands& all) {
+  if (square.empty()) return true;
+  std::span<const Band> bands;
+  Bands found;
+  std::optional<bool> only_ships = cache_->find(question_, square, bands);
+  if (!only_ships) {
     worker_->poll();
-    Bands bands;
-    const bool only_ships =
-        (level == kernel_->level() ? of_leaves(square, bands) : of_quads(square, level, bands)) &&
-        join(bands);
-    *list = only_ships ? pack(bands) : kNoList;
-    remember(*worker_, tag_, level, {&square, 1}, list++);
-    if (!only_ships) return false;
+    ++worker_->work.squares;
+    only_ships =
+        (level == kernel_->level() ? of_leaves(square, found) : of_quads(square, level, found)) &&
+        join(found);
+    cache_->remember(*worker_, question_, square, *only_ships ? &found : nullptr);
+    bands = found;
   }
-  misses.answer(found, lists);
+  if (!*only_ships) return false;
+  for (const Band& band : bands) all.push_back({band.first + offset, band.more, band.directions});
+  return true;
+}
+
+// This goes depth first, unlike stepping, since most squares that fail do so at the first look.
+bool Lanes::of_quads(const Quad& square, int level, Bands& bands) {
+  const auto nine = worker_->store().windows(square);
+  std::span<const Band> unused;
+  if (std::ranges::any_of(
+          nine, [&](const Quad& part) { return cache_->find(question_, part, unused) == false; }))
+    return false;
+  const std::int32_t pitch = 1 << (level - 2);
+  for (int i = 0; i < std::ssize(nine); ++i) {
+    if (!add(nine[i], level - 1, axis_.lane(i % 3, i / 3) * pitch, bands)) return false;
+  }
   return true;
 }
 
@@ -113,27 +116,15 @@ bool Lanes::of_leaves(const Quad& square, Bands& bands) const {
   const std::uint64_t backwards = ~lanes_astray(before, after, -1, axis_);
   for (; used != 0; used &= used - 1) {
     const int bit = std::countr_zero(used);
-    const auto ways = static_cast<std::uint16_t>((forwards >> bit & 1) * Band::kForwards +
-                                                 (backwards >> bit & 1) * Band::kBackwards);
-    if (ways == 0) return false;
-    bands.push_back({bit + std::min(axis_.lane(0, kSquareSide - 1), 0), 0, ways});
+    const auto directions = static_cast<std::uint16_t>((forwards >> bit & 1) * Band::kForwards +
+                                                       (backwards >> bit & 1) * Band::kBackwards);
+    if (directions == 0) return false;
+    bands.push_back({bit + std::min(axis_.lane(0, kSquareSide - 1), 0), 0, directions});
   }
   return true;
 }
 
-bool Lanes::of_quads(const Quad& square, int level, Bands& bands) {
-  Worker::Frame frame(*worker_);
-  const auto nine = worker_->store().windows(square);
-  Id* lists = frame.ids(nine.size());
-  if (!find_all(nine, level - 1, lists)) return false;
-  const std::int32_t pitch = 1 << (level - 2);
-  for (int i = 0; i < std::ssize(nine); ++i) {
-    if (lists[i] != kEmpty) unpack(lists[i], axis_.lane(i % 3, i / 3) * pitch, bands);
-  }
-  return true;
-}
-
-// Bands within reach of each other are one, and must agree on a way.
+// Bands within reach of each other become one, and must agree on a direction.
 bool Lanes::join(Bands& bands) const {
   if (bands.empty()) return true;
   std::ranges::sort(bands, {}, &Band::first);
@@ -145,54 +136,11 @@ bool Lanes::join(Bands& bands) const {
     }
     const std::int32_t more = std::max(whole->last(), band.last()) - whole->first;
     whole->more = static_cast<std::uint16_t>(more);
-    whole->ways &= band.ways;
-    if (whole->ways == 0 || whole->more != more) return false;
+    whole->directions &= band.directions;
+    if (whole->directions == 0 || whole->more != more) return false;
   }
   bands.resize(whole - bands.data() + 1);
-  return bands.size() <= kMostBands;
-}
-
-// A list lives in the store, as the memo's results must: a few bands in a Leaf, or a Quad of two
-// lists.
-Id Lanes::pack(std::span<const Band> bands) {
-  PackedBands packed{};
-  if (bands.size() <= packed.size()) {
-    std::ranges::copy(bands, packed.begin());
-    return worker_->intern(std::bit_cast<Leaf>(packed));
-  }
-  Worker::Frame frame(*worker_);
-  Id* halves = frame.ids(2);
-  const std::size_t half = std::bit_floor(bands.size() - 1);
-  halves[0] = pack(bands.first(half));
-  halves[1] = pack(bands.subspan(half));
-  return worker_->intern(Quad{halves[0], halves[1], kEmpty, kEmpty});
-}
-
-void Lanes::unpack(Id list, std::int32_t offset, Bands& bands) const {
-  if (list == kEmpty) return;
-  const Store& store = worker_->store();
-  if ((list & kLeafFlag) == 0) {
-    unpack(store.quad(list).nw, offset, bands);
-    unpack(store.quad(list).ne, offset, bands);
-    return;
-  }
-  for (const Band& band : std::bit_cast<PackedBands>(store.leaf(list))) {
-    if (band.ways == 0) break;
-    bands.push_back({band.first + offset, band.more, band.ways});
-  }
-}
-
-bool never_meet(Worker& worker, const Kernel& kernel, AxisSet axes,
-                const std::array<Quad, 2>& layers, int level) {
-  if (layers[0].empty() || layers[1].empty()) return true;
-  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    if (!axes[axis]) continue;
-    Lanes lanes(worker, kernel, axis);
-    const auto some = lanes.of(layers[0], level);
-    const auto others = some ? lanes.of(layers[1], level) : std::nullopt;
-    if (others && !come_within(*some, *others, kAxes[axis].reach())) return true;
-  }
-  return false;
+  return bands.size() <= LaneCache::kMostBands;
 }
 
 }  // namespace hashlife

@@ -1,13 +1,7 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
-#include <array>
-#include <cstdint>
-#include <optional>
-
 #include "engine/kernels/kernel.h"
-#include "engine/step/hashing/worker.h"
+#include "engine/step/streams/lane_cache.h"
 #include "engine/step/way/axis.h"
 
 // Proves that all the cells of a square keep to their lanes.
@@ -19,50 +13,36 @@
 // for the nine overlapping squares within it.
 namespace hashlife {
 
-// Lanes in use, with no gap that is wider than the axis's reach.
-struct Band {
-  static constexpr std::uint16_t kForwards = 1;
-  static constexpr std::uint16_t kBackwards = 2;
-
-  [[nodiscard]] std::int32_t last() const { return first + more; }
-
-  std::int32_t first;
-  std::uint16_t more;
-  std::uint16_t ways;  // Both, if too little of it is inside the square to tell.
-};
-
-// In rising order, counted from the lane of the square's top-left cell.
-using Bands = absl::InlinedVector<Band, 64>;
-
 class Lanes {
  public:
-  // Lanes must fit a Band.
+  // The lanes of a higher square would not fit a Band.
   static constexpr int kHighestLevel = 29;
 
-  Lanes(Worker& worker, const Kernel& kernel, std::size_t axis);
+  Lanes(Worker& worker, LaneCache& cache, const Kernel& kernel, std::size_t axis)
+      : worker_(&worker),
+        cache_(&cache),
+        kernel_(&kernel),
+        axis_(kAxes[axis]),
+        question_(2 * axis + (kernel.odd() ? 1 : 0)) {}
 
   // Nothing unless all that the square holds is ships along the axis. Its children must be rooted.
   std::optional<Bands> of(const Quad& square, int level);
-
-  // Whether it holds only such ships, and some going each way.
-  bool two_way(const Quad& square, int level);
+  // Whether it holds only such ships, and some going in each direction.
+  bool pass_each_other(const Quad& square, int level);
+  // Whether two layers of one square are sure to evolve as each would alone.
+  bool never_meet(const std::array<Quad, 2>& layers, int level);
 
  private:
-  bool find_all(std::span<const Quad> squares, int level, Id* lists);
+  bool add(const Quad& square, int level, std::int32_t offset, Bands& all);
   bool of_leaves(const Quad& square, Bands& bands) const;
   bool of_quads(const Quad& square, int level, Bands& bands);
   bool join(Bands& bands) const;
-  Id pack(std::span<const Band> bands);
-  void unpack(Id list, std::int32_t offset, Bands& bands) const;
 
   Worker* worker_;
+  LaneCache* cache_;
   const Kernel* kernel_;
   Axis axis_;
-  Memo::Tag tag_;
+  MemoTable::Tag question_;
 };
-
-// Whether two layers of one square are sure to evolve as each would alone.
-bool never_meet(Worker& worker, const Kernel& kernel, AxisSet axes,
-                const std::array<Quad, 2>& layers, int level);
 
 }  // namespace hashlife

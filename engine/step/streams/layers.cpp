@@ -3,14 +3,28 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/step/hashing/hashing.h"
 #include "engine/step/hashing/lookup.h"
-#include "engine/step/hashing/tags.h"
 
 namespace hashlife {
 namespace {
 
-// A pair is stored as a Quad that ends in this id, which no leaf has. It links to its opened form.
+// A pair is stored as a Quad that ends in this id, which no leaf has.
 constexpr Id kPairMark = kLeafFlag;
+// The memo remembers each pair's opened form, and each square's flattened one.
+constexpr Memo::Tag kOpenedTag = Hashing::kSpareTags[0];
+constexpr Memo::Tag kFlattenedTag = Hashing::kSpareTags[1];
+
+// Looks up a stored square under a tag, and calls `make` if the memo lacks it.
+Id memoised(Worker& worker, Memo::Tag tag, int level, const Quad key,
+            absl::FunctionRef<Id()> make) {
+  Worker::Frame frame(worker);
+  Id* result = frame.ids(1);
+  if (Misses(worker, frame, tag, level, {&key, 1}, result).distinct().empty()) return *result;
+  *result = make();
+  remember(worker, tag, level, {&key, 1}, result);
+  return *result;
+}
 
 Quad pair_of(Id forwards, Id backwards) {
   return (forwards | backwards) == kEmpty ? Quad{} : Quad{forwards, backwards, kEmpty, kPairMark};
@@ -50,23 +64,22 @@ void Layers::open_children(std::span<Quad> squares, int level, Worker::Frame& fr
 }
 
 Id Layers::opened(Id id, int level) {
-  Slot<Quad>& cell = store_->table<Quad>().slot_of(id);
-  if (cell.value.se != kPairMark) return id;
-  Id open = cell.link.load(std::memory_order_acquire);
-  if (open != kNoLink) return open;
-  if (level < kLowestSquare) {
-    open = merged(cell.value.nw, cell.value.ne, level);
-  } else {
-    std::array<Quad, 4> pairs{};
-    std::ranges::transform(store_->quad(cell.value.nw).children(),
-                           store_->quad(cell.value.ne).children(), pairs.begin(), pair_of);
-    Worker::Frame frame(*worker_);
-    Id* children = frame.ids(pairs.size());
-    worker_->intern<Quad>(pairs, children);
-    open = worker_->intern(quad_at(children));
-  }
-  cell.link.store(open, std::memory_order_release);
-  return open;
+  const Quad& pair = store_->quad(id);
+  return pair.se != kPairMark
+             ? id
+             : memoised(*worker_, kOpenedTag, level, pair, [&] { return open(pair, level); });
+}
+
+// A pair of the lowest level becomes a plain square, and a higher one a square of four pairs.
+Id Layers::open(const Quad& pair, int level) {
+  if (level < kLowestSquare) return merged(pair.nw, pair.ne, level);
+  std::array<Quad, 4> pairs{};
+  std::ranges::transform(store_->quad(pair.nw).children(), store_->quad(pair.ne).children(),
+                         pairs.begin(), pair_of);
+  Worker::Frame frame(*worker_);
+  Id* children = frame.ids(pairs.size());
+  worker_->intern<Quad>(pairs, children);
+  return worker_->intern(quad_at(children));
 }
 
 Id Layers::merged(Id one, Id other, int level) {
@@ -82,63 +95,54 @@ Id Layers::merged(Id one, Id other, int level) {
 Id Layers::flattened(Id id, int level) {
   if (id == kEmpty || level < kLowestSquare) return opened(id, level);
   worker_->poll();
-  Worker::Frame frame(*worker_);
-  Id* flat = frame.ids(1);
-  const Quad key = store_->quad(id);
-  if (Misses(*worker_, frame, tags::kFlattened, level, {&key, 1}, flat).distinct().empty())
-    return *flat;
-  Id* children = frame.ids(4);
-  *flat = opened(id, level);
-  std::ranges::transform(store_->quad(*flat).children(), children,
-                         [&](Id child) { return flattened(child, level - 1); });
-  *flat = worker_->intern(quad_at(children));
-  remember(*worker_, tags::kFlattened, level, {&key, 1}, flat);
-  return *flat;
+  return memoised(*worker_, kFlattenedTag, level, store_->quad(id), [&] {
+    Worker::Frame frame(*worker_);
+    Id* children = frame.ids(4);
+    Id* whole = frame.ids(1);
+    *whole = opened(id, level);
+    std::ranges::transform(store_->quad(*whole).children(), children,
+                           [&](Id child) { return flattened(child, level - 1); });
+    return worker_->intern(quad_at(children));
+  });
 }
 
 struct Layers::Sorting {
   Axis axis;
-  Bands bands;
+  const Bands& bands;
 
-  // The ways of the bands that cross a square whose top-left cell is in `lane`.
-  [[nodiscard]] unsigned ways(std::int32_t lane, int side) const {
+  // The directions of the bands that cross a square whose top-left cell is in `lane`.
+  [[nodiscard]] unsigned directions(std::int32_t lane, int side) const {
     const std::int32_t first = lane + std::min(axis.lane(0, side - 1), 0);
     const std::int32_t last = first + axis.reach() / 2 * (side - 1);
     unsigned all = 0;
     for (const Band& band : bands)
-      all |= band.first <= last && first <= band.last() ? band.ways : 0;
+      all |= band.first <= last && first <= band.last() ? band.directions : 0;
     return all;
   }
 };
 
-Id Layers::sorted(Id result, const Quad& square, const Kernel& kernel, AxisSet axes) {
-  for (std::size_t axis = 0; axis < axes.size() && result != kEmpty; ++axis) {
-    auto bands =
-        axes[axis] ? Lanes(*worker_, kernel, axis).of(square, kLowestSquare) : std::nullopt;
-    if (!bands) continue;
-    const std::int32_t inset = 1 << (kLowestSquare - 2);
-    Worker::Frame frame(*worker_);
-    Id* two = frame.empty_ids(2);
-    sort(result, kLowestSquare - 1, kAxes[axis].lane(inset, inset),
-         {kAxes[axis], std::move(*bands)}, two, two + 1);
-    return pair(two[0], two[1]);
-  }
-  return result;
+Id Layers::sorted(Id result, const Axis& axis, const Bands& bands) {
+  const std::int32_t inset = 1 << (kLowestSquare - 2);
+  Worker::Frame frame(*worker_);
+  Id* two = frame.empty_ids(2);
+  sort(result, kLowestSquare - 1, axis.lane(inset, inset), {axis, bands}, two, two + 1);
+  return pair(two[0], two[1]);
 }
 
-// The two results are rooted, and start out empty.
+// Splits a square by the directions of its lanes. The two results must be rooted, and start out
+// empty.
 void Layers::sort(Id id, int level, std::int32_t lane, const Sorting& sorting, Id* forwards,
                   Id* backwards) {
   if (id == kEmpty) return;
-  const unsigned ways = sorting.ways(lane, 1 << level);
-  if (ways != (Band::kForwards | Band::kBackwards)) {
-    *(ways == Band::kBackwards ? backwards : forwards) = id;
+  const unsigned directions = sorting.directions(lane, 1 << level);
+  if (directions != (Band::kForwards | Band::kBackwards)) {
+    *(directions == Band::kBackwards ? backwards : forwards) = id;
   } else if (level == kLeafLevel) {
     std::array<Leaf, 2> two{};
     for (int y = 0; y < kLeafSide; ++y) {
       for (unsigned row = store_->leaf(id).rows[y]; row != 0; row &= row - 1) {
         const int x = std::countr_zero(row);
-        const bool back = sorting.ways(lane + sorting.axis.lane(x, y), 1) == Band::kBackwards;
+        const bool back = sorting.directions(lane + sorting.axis.lane(x, y), 1) == Band::kBackwards;
         two[back ? 1 : 0].rows[y] |= 1U << x;
       }
     }

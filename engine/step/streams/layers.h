@@ -7,11 +7,10 @@
 #include "engine/step/hashing/worker.h"
 #include "engine/step/streams/lanes.h"
 
-// StreamLife, after Adam P. Goucher. Two streams of ships that pass each other show ever new
-// offsets, which defeat the memo; each stream alone is easy. So within a jump, a square that holds
-// only ships may be a *pair* of layers: plain squares with the ships that go forwards and with
-// those that go backwards. Its cells are those of both. No result rests on their being sorted
-// rightly, since layers are stepped apart only where lanes.h proves that they never meet.
+// Within a jump of StreamLife, a square that holds only ships may be a *pair* of layers: two plain
+// squares, with the ships that go forwards and with those that go backwards. Its cells are those of
+// both. Pairs stand among the children of ordinary squares, so they are kept in the store too, and
+// marked.
 namespace hashlife {
 
 // The arguments of all calls must be rooted, and the ids that they return are not.
@@ -33,8 +32,8 @@ class Layers {
   // Replaces each child that is a pair with a Quad of the same cells.
   void open_children(std::span<Quad> squares, int level, Worker::Frame& frame);
 
-  // The result of a plain, lowest square: as a pair, if the square holds only ships.
-  Id sorted(Id result, const Quad& square, const Kernel& kernel, AxisSet axes);
+  // The result of a square of the lowest level as a pair, given the bands of that square.
+  Id sorted(Id result, const Axis& axis, const Bands& bands);
 
   // The same cells without pairs.
   Id flattened(Id id, int level);
@@ -43,6 +42,7 @@ class Layers {
   struct Sorting;
 
   Id opened(Id id, int level);
+  Id open(const Quad& pair, int level);
   Id merged(Id one, Id other, int level);
   void sort(Id id, int level, std::int32_t lane, const Sorting& sorting, Id* forwards,
             Id* backwards);

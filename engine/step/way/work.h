@@ -1,39 +1,40 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
-#include <functional>
-
-#include "engine/step/way/axis.h"
 
 namespace hashlife {
 
-// What the recursion has done. The driver decides from these counts, and never from the clock.
+// What a way of stepping has done. The policy decides from these counts, and never from the clock.
 struct Work {
-  // Those that the memo could not answer, and how many of them were base cases. A dear base case
-  // counts as several of the first.
+  // The time for all of it, in the units of costs.h.
+  double cost = 0;
+  // The squares that were computed because the memo lacked them, and how many were base cases. A
+  // base case that is dear counts as several squares.
   std::uint64_t squares = 0;
   std::uint64_t base_cases = 0;
-  // Those that were computed in layers, and how many of them had two that were stepped apart.
+  // The squares that StreamLife computed, and how many of those had two layers that it stepped
+  // apart.
   std::uint64_t layered = 0;
   std::uint64_t parted = 0;
-  // An estimate of those that held only ships passing each other along each axis.
-  std::array<std::uint64_t, kAxes.size()> passing{};
 
-  friend Work operator+(const Work& a, const Work& b) { return each(a, b, std::plus()); }
-  friend Work operator-(const Work& a, const Work& b) { return each(a, b, std::minus()); }
-
- private:
-  template <typename Operation>
-  static Work each(Work a, const Work& b, Operation operation) {
-    a.squares = operation(a.squares, b.squares);
-    a.base_cases = operation(a.base_cases, b.base_cases);
-    a.layered = operation(a.layered, b.layered);
-    a.parted = operation(a.parted, b.parted);
-    std::ranges::transform(a.passing, b.passing, a.passing.begin(), operation);
-    return a;
+  Work& operator+=(const Work& more) {
+    cost += more.cost;
+    squares += more.squares;
+    base_cases += more.base_cases;
+    layered += more.layered;
+    parted += more.parted;
+    return *this;
   }
+};
+
+// What one round of dense tiles has done.
+struct TileRound {
+  double cost = 0;
+  // The places that have a tile, whether it was stepped or not.
+  double sites = 0;
+  // An estimate of what hashing would have spent, from the windows in the stepped tiles that were
+  // never seen before. A memo could not save those.
+  double novel_cost = 0;
 };
 
 }  // namespace hashlife

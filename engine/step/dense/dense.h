@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/step/way/stepper.h"
+#include "engine/threads/thread_pool.h"
+
+// The ways of stepping that do without the memo. Each copies the tree into plain arrays, steps
+// those for as long as the order allows, and builds a tree again.
+namespace hashlife {
+
+// Steps a TileField, in whole rounds. It applies to two-state rules of range 1.
+class TileStepper : public Stepper {
+ public:
+  explicit TileStepper(ThreadPool& pool) : pool_(&pool) {}
+  Stretch advance(const Start& start, const Order& order) override;
+
+ private:
+  ThreadPool* pool_;
+};
+
+// Steps a FlatGrid. It applies to grids that are bounded both ways.
+class FlatGridStepper : public Stepper {
+ public:
+  explicit FlatGridStepper(ThreadPool& pool) : pool_(&pool) {}
+  Stretch advance(const Start& start, const Order& order) override;
+
+ private:
+  ThreadPool* pool_;
+};
+
+}  // namespace hashlife

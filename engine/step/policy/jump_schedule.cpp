@@ -1,0 +1,54 @@
+#include "engine/step/policy/jump_schedule.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace hashlife {
+
+using namespace thresholds;  // NOLINT(google-build-using-namespace)
+
+// What is left goes in one piece if it is no longer than a pair.
+BigInt JumpSchedule::length(const BigInt& left) const {
+  const BigInt usual = BigInt::power_of_two(length_log2_);
+  return jumps_left_ >= 2 && left <= usual * 2 ? left : std::min(left, usual);
+}
+
+double JumpSchedule::allowance(double gap) const {
+  if (length_log2_ <= kFirstJumpLog2) return std::numeric_limits<double>::infinity();
+  return kOverrunFactor * std::max(cheap_cost(gap), last_cost_);
+}
+
+double JumpSchedule::cheap_cost(double gap) const {
+  return std::max(gap, total_cost_ * kCheapPart);
+}
+
+void JumpSchedule::note_jump(const BigInt& generations, double cost, double gap) {
+  // The doublings that a trivial jump makes at once, which grow slowly with the length.
+  const int stride = 2 + length_log2_ / 16;
+  const bool cheap = cost < cheap_cost(gap);
+  total_cost_ += cost;
+  last_cost_ = generations == 0 ? cost / 2 : cost;
+  if (generations == 0)
+    return set_length(std::max(length_log2_ - stride - 1, std::min(length_log2_, kFirstJumpLog2)));
+  // A short piece counts for nothing, and a pair in one piece for two.
+  jumps_left_ -= std::max(generations.bit_width() - length_log2_, 0);
+  if (jumps_left_ <= 0)
+    set_length(length_log2_ + (!cheap ? 0 : (cost < kTrivialPerDoubling * stride ? stride : 1)));
+}
+
+void JumpSchedule::lengthen_for_streams(double gap) {
+  set_length(length_log2_ +
+             std::clamp(std::ilogb(gap / (last_cost_ + 1)), 0, kMostDoublingsForStreams));
+}
+
+void JumpSchedule::shorten_for_memory(const BigInt& failed_length) {
+  set_length(std::max(failed_length.bit_width() - 1 - kShorteningLog2, kShortestJumpLog2));
+}
+
+void JumpSchedule::set_length(int log2) {
+  length_log2_ = log2;
+  jumps_left_ = 2;
+}
+
+}  // namespace hashlife

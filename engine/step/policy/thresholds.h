@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cstdint>
+
+// Every number by which the adaptive policy decides. Amounts of work are in the units of costs.h.
+namespace hashlife::thresholds {
+
+// --- The lengths of jumps.
+
+// A jump makes a pass over all levels above its own, which is dear next to a shorter jump than
+// this.
+inline constexpr int kFirstJumpLog2 = 8;
+// A jump counts as cheap, and the next pair is longer, if it cost less than the caller's gap or
+// than this part of all jumps so far. Without the second, a long run would never gain from the
+// higher levels.
+inline constexpr double kCheapPart = 1.0 / 64;
+// Jumps that cost less than this for each doubling grow by several doublings at once, or 10^1000
+// would take thousands of them.
+inline constexpr double kTrivialPerDoubling = 1024;
+// A jump that costs this many times a cheap one, and the last one, has met a change in the pattern.
+// Shorter jumps will do better.
+inline constexpr double kOverrunFactor = 4;
+
+// --- Lack of memory.
+
+// A shorter jump holds fewer generations at once. Each failure cuts the length by 2^4, down to 2^3,
+// and after so many the run fails.
+inline constexpr int kShorteningLog2 = 4;
+inline constexpr int kShortestJumpLog2 = 3;
+inline constexpr int kMostShortenings = 3;
+
+// --- Streams. Layers cost up to twice as much as plain squares, unless ships do pass each other.
+
+// A jump with fewer squares of passing ships is too small a sample, and has too little to save.
+inline constexpr double kLeastPassingSquares = 24000;
+// Layers go on if passing ships make up this share of a jump, along each axis that has the second
+// share of those.
+inline constexpr double kLeastPassingShare = 0.5;
+inline constexpr double kLeastAxisShare = 1.0 / 8;
+// Looking at samples that hold no passing ships may cost this part of the jump.
+inline constexpr double kMostWastedOnSamples = 1.0 / 300;
+// Layers are judged only by a jump with this many layered squares.
+inline constexpr std::uint64_t kLeastLayered = 3000;
+// They stay on if one in so many of those is stepped apart. Near a machine most are not, even where
+// layers win many times over.
+inline constexpr std::uint64_t kLayeredPerParted = 64;
+// After a trial that failed, the next waits until the work has grown this many times.
+inline constexpr double kStreamRest = 4;
+// A shorter jump would end before the sorting into layers had paid.
+inline constexpr int kShortestWithStreams = 1024;
+// Sorting costs much however short the jump, so jumps grow by up to so many doublings when layers
+// go on.
+inline constexpr int kMostDoublingsForStreams = 6;
+
+// --- Dense tiles.
+
+inline constexpr int kShortestWithTiles = 32;
+// A jump was spent on chaos if more than this share of its squares were base cases.
+inline constexpr double kChaosShare = 0.4;
+// A trial of tiles costs about this much for each leaf. It may cost a part of what chaos has lately
+// cost hashing, and a part of what hashing would still spend.
+inline constexpr double kTrialCostPerLeaf = 6;
+inline constexpr double kTrialPartOfChaos = 1.0 / 16;
+inline constexpr double kTrialPartOfRest = 0.5;
+// A new pattern starts on tiles if it has this many leaves, and no more than a share of them, and a
+// few, repeat.
+inline constexpr double kLeastFreshLeaves = 128;
+inline constexpr double kMostRepeatShare = 0.25;
+inline constexpr double kFewRepeats = 16;
+// This is the first round that skips all that has settled, so it is the one to compare with
+// hashing.
+inline constexpr std::int64_t kTrialRound = 3;
+// What tiles save is judged on a sample, so it is averaged over this many rounds.
+inline constexpr std::int64_t kRoundsToSmooth = 32;
+// A long period looks like chaos, so hashing gets a turn each time the tiles' cost has doubled. The
+// first comes after this many times the cost of converting the tree, which is more than a soup
+// takes to burn out.
+inline constexpr double kConversionsBeforeFirstTurn = 128;
+// That turn costs this part of what the tiles have spent since the last, and is left out if they
+// have less than the inverse of it still to spend.
+inline constexpr double kHashingTurnShare = 0.25;
+// After tiles have stopped or failed, hashing runs for at least this many times the cost of
+// converting.
+inline constexpr double kConversionsBeforeRetrial = 16;
+// The shortest stretch of tiles or of a flat grid, as a multiple of the cost of converting the
+// tree.
+inline constexpr double kConversionsPerStretch = 64;
+
+// --- Flat grids.
+
+// The arrays may take this share of the memory.
+inline constexpr double kMostFlatMemory = 1.0 / 3;
+// A run starts flat if cells lie in this share of the grid's leaves.
+inline constexpr double kCrowdedShare = 1.0 / 16;
+// The tree goes on until it has fallen this far behind what a flat grid would have cost, and by a
+// conversion. Each turn is twice the last.
+inline constexpr double kFirstTreeTurn = 4000;
+// A flat grid's turn is this many times as long as the tree's.
+inline constexpr double kFlatPerTreeTurn = 8;
+
+// --- The ship probe.
+
+// A smaller pattern is as quick to run whole, and a larger one is no single ship.
+inline constexpr int kLeastShipLevel = 11;
+inline constexpr int kHighestShipLevel = 40;
+// It looks for periods that fit so many times in the generations left. It is not worth a try for
+// less than the first length, and its outermost cells go wrong beyond the second.
+inline constexpr std::int64_t kLeastShipPeriods = 4;
+inline constexpr std::int64_t kShortestShipSearch = 64;
+inline constexpr std::int64_t kLongestShipPeriod = 1024;
+// It may cost what a short run of the whole would: so much for each leaf, or less where the memo
+// would find that leaves repeat.
+inline constexpr double kProbeCostPerLeaf = 8;
+inline constexpr double kProbeCostPerDistinctLeaf = 24;
+inline constexpr double kProbeCostForRepeats = 8192;
+inline constexpr double kMostProbeCost = 1 << 18;
+
+// --- The period search. Stretches earn it credit, as a share of their own cost.
+
+// A run that costs less is over before a search could help. One that meets the edges of a grid is
+// slow from the start.
+inline constexpr double kLeastCostBeforeSearch = 20000;
+inline constexpr double kLeastCostBeforeSearchAtEdges = 2000;
+// A search is ordered once it has this part of that in credit.
+inline constexpr double kLeastCreditShare = 0.25;
+// Nothing is earned unless the goal is more than 2^3 times as far off as the generations stepped.
+inline constexpr int kLeastDoublingsToGo = 3;
+// A pattern grows if the sides of its parts have gained this share, and a few cells, while the
+// generation doubled. It earns nothing.
+inline constexpr int kGrowthShareLog2 = 4;
+// It travels if opposite edges have both moved further than an oscillator's do.
+inline constexpr int kLeastTravel = 8;
+// The memo soon learns a short period in one place, so a pattern that stays earns little.
+inline constexpr double kShareIfStaying = 1.0 / 32;
+// A large spaceship meets the squares at ever new offsets, so it earns more the further off the
+// goal is: its own cost again for every three doublings, up to the largest share.
+inline constexpr double kDoublingsForEqualShare = 3;
+inline constexpr double kLargestShare = 8;
+// At the edges of a bounded grid every generation costs time, and only a period can end that. A
+// flat grid is mostly chaos that has yet to settle.
+inline constexpr double kShareAtEdges = 2;
+inline constexpr double kShareIfFlat = 0.5;
+// The pattern may have settled since a search began, so it begins again each time the cost has
+// grown this many times.
+inline constexpr double kRestartGrowth = 64;
+inline constexpr double kRestartGrowthAtEdges = 2;
+
+}  // namespace hashlife::thresholds

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <optional>
+
+#include "engine/kernels/kernel.h"
+#include "engine/step/way/axis.h"
+#include "engine/step/way/work.h"
+#include "engine/tree/tree.h"
+
+namespace hashlife {
+
+enum class Way : std::uint8_t {
+  kHashing,    // Plain Hashlife.
+  kStreams,    // StreamLife: Hashlife that steps passing streams of ships apart.
+  kTiles,      // Plain tiles of cells, for chaos.
+  kFlatGrid,   // A whole bounded grid as one array.
+  kShipProbe,  // Guesses a large spaceship's period from its outermost cells.
+  kPeriods,    // Searches for periods, and skips those that it knows.
+};
+inline constexpr std::size_t kWayCount = 6;
+
+// What the policy asks of a way of stepping.
+struct Order {
+  Way way = Way::kHashing;
+  // The most generations to go. It is at least 1.
+  BigInt limit;
+  // About the most to spend, in cost units.
+  double allowance = std::numeric_limits<double>::infinity();
+  // The driver collects garbage before it carries the order out.
+  bool collect_first = false;
+
+  // For kStreams: the axes along which ships are stepped apart.
+  AxisSet axes;
+  // For kTiles, if it is set: hears of each round, and ends the stretch by returning false.
+  std::function<bool(const TileRound&)> go_on;
+
+  // For kShipProbe and kPeriods, which run experiments with another way.
+  struct Search {
+    Way way = Way::kHashing;
+    // Drop the search so far, and begin again from the present generation.
+    bool restart = false;
+    // A new search looks only at every so many generations.
+    std::int64_t stride = 1;
+    // The ship probe looks for no longer period than this.
+    std::int64_t longest_period = 0;
+  } search;
+};
+
+// A pattern that is about to be stepped.
+struct Start {
+  const Tree& tree;
+  const Kernel& kernel;
+  // The generations since the driver first met this pattern.
+  const BigInt& elapsed;
+};
+
+// How far a way of stepping came.
+struct Outcome {
+  // From 0 up to the order's limit. It is 0 if the way does not apply, or ran out of allowance
+  // before it had a whole generation.
+  BigInt generations;
+  Work work;
+  // From the ways that look for periods: the longest of those now known, which is the least that
+  // can be skipped.
+  std::optional<BigInt> known_period;
+};
+
+// The pattern at the end of a stretch of generations, and how it came there.
+struct Stretch {
+  Tree tree;
+  Outcome outcome;
+};
+
+// A way of stepping. Whatever the order, the cells that it returns are exact. It holds no opinion
+// on when it should run, and if it throws, the tree that it was given is still whole.
+class Stepper {
+ public:
+  virtual ~Stepper() = default;
+  virtual Stretch advance(const Start& start, const Order& order) = 0;
+};
+
+}  // namespace hashlife

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <random>
+
+#include "engine/step/driver.h"
+
+// Policies that take no notice of cost. Whatever they order, the cells must be right.
+namespace hashlife::testing {
+
+inline constexpr AxisSet kEveryAxis = 0xf;
+
+// Orders one way for all that is left. Where that goes nowhere, it hashes for up to
+// `hashing_length`.
+Driver::MakePolicy forced(Way way, const BigInt& hashing_length = 8);
+// Orders any way, with any limit, allowance and settings.
+Driver::MakePolicy at_random(std::mt19937_64& random);
+
+}  // namespace hashlife::testing
