@@ -24,6 +24,7 @@ struct BigInt::Large {
     return number.large_ ? number.large_->value : Boosted(number.small_);
   }
 
+  // Stores the value inline if it fits, so that each number has only one representation.
   static BigInt narrow(Boosted value) {
     using Limits = std::numeric_limits<std::int64_t>;
     if (value >= Limits::min() && value <= Limits::max()) return value.convert_to<std::int64_t>();
@@ -84,6 +85,7 @@ BigInt operator/(const BigInt& a, const BigInt& b) {
   return BigInt::Large::narrow(BigInt::Large::widen(a) / BigInt::Large::widen(b));
 }
 
+// At least one of the two must be large. Against a small number, its sign alone decides.
 int BigInt::compare(const BigInt& a, const BigInt& b) {
   if (!b.large_) return a.large_->value.sign();
   if (!a.large_) return -b.large_->value.sign();
@@ -94,7 +96,8 @@ BigInt BigInt::shift_left(int count) const {
   return Large::narrow(Large::widen(*this) * (Boosted(1) << count));
 }
 
-// Boost sees only values from zero up: -1 - x has the bits of x, inverted.
+// Boost's right shift is not reliable below zero, so a negative x is shifted as -1 - x, which is
+// not negative and has the bits of x inverted.
 BigInt BigInt::shift_right(int count) const {
   const Boosted& value = large_->value;
   return Large::narrow(value < 0 ? -1 - ((-1 - value) >> count) : value >> count);

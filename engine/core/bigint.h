@@ -26,7 +26,8 @@ class BigInt {
   BigInt& operator=(BigInt&&) noexcept = default;
   ~BigInt() = default;
 
-  // An optional sign and decimal digits, nothing else. Longer than limits::kDigits is refused too.
+  // Reads an optional sign followed by decimal digits. Returns nullopt for any other text, and for
+  // more than limits::kDigits digits.
   static std::optional<BigInt> parse(std::string_view text);
   static BigInt power_of_two(int exponent) { return BigInt(1) << exponent; }
   static BigInt power(const BigInt& base, unsigned exponent);
@@ -35,20 +36,23 @@ class BigInt {
   [[nodiscard]] std::optional<std::int64_t> to_int64() const {
     return large_ ? std::nullopt : std::optional(small_);
   }
-  // For estimates from a positive number. It stops growing at 2^63.
+  // The value as a double, for estimates. It must not be negative, as any value that does not fit
+  // 64 bits gives 2^63.
   [[nodiscard]] double approximately() const {
     return large_ ? 0x1p63 : static_cast<double>(small_);
   }
 
-  // Bits are those of two's complement, so low_bits(n) is the value modulo 2^n. n is at most 62.
+  // These two see the number in two's complement, so low_bits(n) is the value modulo 2^n even below
+  // zero. n must be at most 62.
   [[nodiscard]] std::uint64_t low_bits(int count) const {
     return (large_ ? low_word() : static_cast<std::uint64_t>(small_)) & ((1ULL << count) - 1);
   }
   [[nodiscard]] bool bit(int index) const {
     return large_ ? large_bit(index) : ((small_ >> (index < 63 ? index : 63)) & 1) != 0;
   }
-  // Of the magnitude; 0 for 0.
+  // The number of bits needed to write the absolute value, which is 0 for zero.
   [[nodiscard]] int bit_width() const;
+  // An estimate of the memory that the number holds outside this object, for charging to a Budget.
   [[nodiscard]] std::size_t heap_bytes() const;
 
   friend BigInt operator+(const BigInt& a, const BigInt& b) {
@@ -115,12 +119,12 @@ class BigInt {
   LargePointer large_;  // Set exactly when the value does not fit small_.
 };
 
-// Rounds down, for a positive divisor.
+// Divides and rounds down, also below zero. The divisor must be positive.
 inline BigInt floor_divide(const BigInt& value, const BigInt& divisor) {
   return (value < 0 ? value - divisor + 1 : value) / divisor;
 }
 
-// For numbers that are not negative.
+// The greatest common divisor and the least common multiple. Neither argument may be negative.
 inline BigInt gcd(BigInt a, BigInt b) {
   while (b != 0) a = std::exchange(b, a - a / b * b);
   return a;

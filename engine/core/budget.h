@@ -6,30 +6,33 @@
 
 namespace hashlife {
 
-// Counts the bytes that one universe holds. Whatever grows with the pattern is charged here before
-// it is allocated. Not thread-safe: during a jump, only a thread that has paused the rest charges.
+// Counts the bytes that one universe holds, to keep it within its memory limit. Whatever grows with
+// the pattern is charged here before it is allocated. It is not thread-safe: during a jump, a
+// thread may charge only while it has paused all the others.
 class Budget {
  public:
-  // Asked to give back that many bytes when a charge would not fit.
+  // Called when a charge would not fit, with the number of bytes that it should free. The memo uses
+  // this to shrink when something else needs the room.
   using Reclaim = std::function<void(std::size_t)>;
 
   explicit Budget(std::size_t limit) : limit_(limit) {}
 
-  // Throws Failure::kMemory.
+  // Counts `bytes` as used, reclaiming memory if need be. Throws Failure::kMemory if they do not
+  // fit.
   void charge(std::size_t bytes);
   void refund(std::size_t bytes) { used_ -= bytes; }
   [[noreturn]] static void exhausted();
 
   [[nodiscard]] std::size_t limit() const { return limit_; }
   [[nodiscard]] std::size_t unused() const { return limit_ - used_; }
-  // What a charge could get, counting what would be reclaimed for it.
+  // The largest charge that could succeed: the unused bytes plus those that can be reclaimed.
   [[nodiscard]] std::size_t available() const { return unused() + reclaimable_; }
 
   void on_shortage(Reclaim reclaim) { reclaim_ = std::move(reclaim); }
   void set_reclaimable(std::size_t bytes) { reclaimable_ = bytes; }
 
-  // Charged memory for containers. Large blocks bypass malloc, which would keep them resident
-  // after they are freed.
+  // Allocates memory for a container and charges for it. Large blocks bypass malloc, which would
+  // keep them resident after they are freed.
   void* allocate(std::size_t bytes);
   void deallocate(void* block, std::size_t bytes);
 
@@ -64,6 +67,7 @@ class Charge {
   std::size_t bytes_ = 0;
 };
 
+// A standard allocator that charges what it allocates to a Budget.
 template <typename T>
 class Allocator {
  public:

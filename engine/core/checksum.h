@@ -9,9 +9,9 @@
 
 namespace hashlife {
 
-// The CRC-32 of a text, or of one that goes on from another whose checksum was `before`.
+// The CRC-32 of a text. To checksum a text in pieces, pass the checksum so far as `before`.
 inline std::uint32_t checksum_of(std::string_view text, std::uint32_t before = 0) {
-  // A null pointer would make zlib start over.
+  // An empty view may hold a null pointer, for which zlib would return 0 instead of `before`.
   return text.empty() ? before
                       : crc32_z(before, reinterpret_cast<const Bytef*>(text.data()), text.size());
 }

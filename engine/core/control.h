@@ -14,20 +14,21 @@ class Control {
   using Clock = std::chrono::steady_clock;
 
   Control() = default;
-  // It also stops whenever `outer` does, if that is not null.
+  // Makes a control that also stops whenever `outer` does. `outer` may be null.
   constexpr explicit Control(const Control* outer) : outer_(outer) {}
 
   // Safe in a signal handler and from any thread.
   void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
 
-  // Lets work start again after that.
+  // Undoes cancel(), so that work can start again.
   void resume() { cancelled_.store(false, std::memory_order_relaxed); }
 
-  // While other work fills the cores, threads would only add their cost. Safe from any thread.
+  // Tells the engine that other work occupies the cores, so that more threads would only add
+  // overhead. Safe from any thread.
   void set_cores_busy(bool busy) { cores_busy_.store(busy, std::memory_order_relaxed); }
   [[nodiscard]] bool cores_busy() const { return cores_busy_.load(std::memory_order_relaxed); }
 
-  // Set it while the engine is not at work.
+  // Not thread-safe: call it only while the engine is not at work.
   void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
 
   [[nodiscard]] bool stopped() const {
@@ -35,6 +36,7 @@ class Control {
            (outer_ != nullptr && outer_->stopped());
   }
 
+  // Throws Failure::kCancelled or Failure::kTimeout if the work should stop.
   void check() const {
     if (!stopped()) return;
     if (outer_ != nullptr) outer_->check();
@@ -49,7 +51,8 @@ class Control {
   std::optional<Clock::time_point> deadline_;
 };
 
-// Checks a Control once in many calls, for loops whose steps cost less than reading the clock.
+// Checks a Control on only one poll in many, for loops whose steps cost less than reading the
+// clock.
 class StopCheck {
  public:
   explicit StopCheck(const Control& control) : control_(&control) {}

@@ -7,7 +7,8 @@
 
 #include "engine/core/budget.h"
 
-// The address sanitizer must be told of each change of stack. Without it these are null.
+// The address sanitizer must be told of each change of stack. These symbols are weak, so they are
+// null in a build without it.
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void**, const void*, std::size_t);
 extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void*, const void**, std::size_t*);
@@ -25,7 +26,7 @@ struct Call {
   std::exception_ptr failure;
 };
 
-// makecontext() cannot pass a pointer to the function that it starts.
+// Hands the call over to start_call(), because makecontext() cannot pass it a pointer.
 thread_local Call* starting_call = nullptr;
 
 void start_call() {

@@ -13,7 +13,7 @@ class DeepStack {
   DeepStack& operator=(const DeepStack&) = delete;
   ~DeepStack();
 
-  // Calls `work` on this thread, and passes on what it throws. Calls may nest.
+  // Calls `work` on this thread but on the deep stack, and rethrows what it throws. Calls may nest.
   void run(absl::FunctionRef<void()> work);
 
  private:

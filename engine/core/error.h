@@ -14,7 +14,7 @@ enum class Failure : std::uint8_t {
   kCancelled,  // The caller asked to stop.
 };
 
-// The engine throws nothing else. Every object stays usable after it.
+// The only kind of exception that the engine throws. Every object stays usable after one.
 class Error : public std::runtime_error {
  public:
   Error(Failure failure, const std::string& message, int system_code = 0)
@@ -32,14 +32,16 @@ class Error : public std::runtime_error {
   int system_code_;
 };
 
-// A failure of the output, which its message names; the input is not at fault.
+// A failure to write the output. Its message names the output, so rethrow_naming() does not blame
+// the input for it.
 class WriteError : public Error {
  public:
   WriteError(const std::string& target, const std::string& cause, int system_code = 0)
       : Error(Failure::kFile, "cannot write " + target + ": " + cause, system_code) {}
 };
 
-// In a handler of Error: puts an input's path before the message, if the input may be at fault.
+// Call this while handling an Error. It rethrows the error, with the input's path before the
+// message if the input may be at fault.
 [[noreturn]] inline void rethrow_naming(const std::string& path) {
   try {
     throw;

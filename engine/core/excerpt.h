@@ -8,7 +8,8 @@
 
 namespace hashlife {
 
-// A user's bytes in quotes, safe and short enough for a message.
+// Quotes a user's text for an error message, escaping unprintable bytes and cutting it short if it
+// is long.
 inline std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   return absl::StrCat("\"", absl::CHexEscape(std::string(text.substr(0, kLongest))),

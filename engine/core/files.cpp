@@ -29,8 +29,8 @@ void naming_path_in_errors(const std::string& path, absl::FunctionRef<void()> ac
 bool is_same_file(const std::string& one, const std::string& other) {
   std::error_code unknown;
   if (fs::equivalent(one, other, unknown)) return true;
-  // A file that does not exist yet is known by its name within its folder. A loop of links has
-  // neither.
+  // Two files that do not exist yet are the same if they would get the same name in the same
+  // folder. This test also rules out a loop of links, which behind_links() would follow for ever.
   if (fs::status(one, unknown).type() != fs::file_type::not_found ||
       fs::status(other, unknown).type() != fs::file_type::not_found)
     return false;
@@ -44,7 +44,8 @@ bool is_same_file(const std::string& one, const std::string& other) {
 
 bool is_stream(const std::string& path) {
   std::error_code missing;
-  // A descriptor's name may lead to a regular file that the shell holds open.
+  // Paths such as /dev/fd/3 are recognised by name, because they may lead to a regular file that
+  // the shell holds open and that must not be replaced.
   return is_standard_output(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
          path.starts_with("/proc/self/fd/") || fs::is_other(path, missing);
 }

@@ -8,8 +8,8 @@
 
 namespace hashlife {
 
-// Abseil's hash map, charged to a budget. That map is left broken by an allocator that throws, so
-// this one grows ahead of it, and only once the budget is known to allow that.
+// Abseil's hash map, charged to a budget. That map is left broken if its allocator throws, so this
+// wrapper grows it just before it would grow by itself, after checking that the budget has room.
 template <typename Key, typename Value>
 class HashMap : absl::flat_hash_map<Key, Value, absl::Hash<Key>, std::equal_to<Key>,
                                     Allocator<std::pair<const Key, Value>>> {
@@ -24,6 +24,8 @@ class HashMap : absl::flat_hash_map<Key, Value, absl::Hash<Key>, std::equal_to<K
   auto try_emplace(const Key& key, Arguments&&... arguments) {
     if (size() >= this->capacity() / 8 * 7) [[unlikely]] {
       const std::size_t slots = 2 * this->capacity() + 2;
+      // This temporary charge is refunded at once. It is there to throw if the larger table would
+      // not fit, while the map is still intact.
       Charge(this->get_allocator().budget())
           .set(slots * (sizeof(typename Base::value_type) + 1) + kSlack);
       this->rehash(slots - 1);

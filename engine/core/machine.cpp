@@ -18,7 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The numbers at the start of a file. "No limit" is written "max" or -1, and gives none.
+// The positive numbers at the start of a control group's file. Such a file says "max" or -1 when
+// there is no limit, and then the result is empty.
 std::vector<std::int64_t> numbers_in(const fs::path& path) {
   std::ifstream file(path);
   std::vector<std::int64_t> numbers;
@@ -32,7 +33,8 @@ Limit lower(Limit one, Limit other) {
   return one && other ? std::min(one, other) : (one ? one : other);
 }
 
-// Past memory.high a process is not killed, but slowed to a crawl.
+// The memory limit of one control group. memory.high counts as a limit too: a process that exceeds
+// it is not killed, but is slowed to a crawl.
 Limit memory_of(const fs::path& group, bool version_2) {
   const auto limit_in = [&](const char* name) {
     const auto bytes = numbers_in(group / name);
@@ -42,6 +44,7 @@ Limit memory_of(const fs::path& group, bool version_2) {
                    : limit_in("memory.limit_in_bytes");
 }
 
+// The CPU limit of one control group in cores: its quota of time over its period, rounded up.
 Limit cores_of(const fs::path& group, bool version_2) {
   auto time = numbers_in(group / (version_2 ? "cpu.max" : "cpu.cfs_quota_us"));
   if (time.size() == 1) {
@@ -50,6 +53,8 @@ Limit cores_of(const fs::path& group, bool version_2) {
   return time.size() == 2 ? (time[0] + time[1] - 1) / time[1] : Limit();
 }
 
+// The lowest limit that `limit_of` finds in any of this process's groups for the controller, or in
+// their ancestors.
 Limit tightest(const fs::path& root, const std::string& controller,
                Limit (*limit_of)(const fs::path&, bool)) {
   Limit least;
@@ -60,7 +65,8 @@ Limit tightest(const fs::path& root, const std::string& controller,
     std::vector<std::string> controllers = absl::StrSplit(fields[1], ',');
     const bool version_2 = fields[1].empty();
     if (!version_2 && std::ranges::count(controllers, controller) == 0) continue;
-    // Controllers that share a hierarchy may be listed in another order than its folder's name has.
+    // The folder of controllers that share a hierarchy may name them in a different order from this
+    // line, so each likely name is tried.
     std::ranges::sort(controllers);
     for (const std::string& folder :
          std::set{fields[1], absl::StrJoin(controllers, ","), version_2 ? "" : controller}) {
@@ -82,7 +88,8 @@ Limit container_cores(const fs::path& root) { return tightest(root, "cpu", cores
 
 std::size_t usable_memory() {
   auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  // Each table reserves address space for all that it could grow to, though only one can.
+  // Each of several tables reserves enough address space to fill the whole budget, so the budget
+  // can be only a fraction of a limit on address space.
   constexpr std::size_t kReservations = 16;
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min(bytes, limit.rlim_cur / kReservations);

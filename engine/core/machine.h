@@ -7,7 +7,8 @@
 
 namespace hashlife {
 
-// What this process really has: the machine's size, cut down by affinity, rlimits and containers.
+// The bytes of memory and the cores that this process may use: those of the machine, reduced by CPU
+// affinity, rlimits and container limits.
 std::size_t usable_memory();
 int usable_cores();
 

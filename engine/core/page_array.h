@@ -18,8 +18,9 @@ class PageArray {
   // Rounds up to whole pages. Added pages read as zero; dropped ones go back to the system.
   void resize(std::size_t bytes);
 
-  // The same for a table that is about to be written all over. Its first pages are then cheaper to
-  // fault in together; later ones are huge, and are left to the threads that fill them.
+  // Like resize(), for a table that is about to be written all over. While the array is small, the
+  // new pages are faulted in with one call, which is cheaper than one fault each. A larger array
+  // uses huge pages, and leaves the faults to the threads that fill it.
   void resize_to_fill(std::size_t bytes);
 
   [[nodiscard]] std::size_t size() const { return charge_.bytes(); }

@@ -10,7 +10,8 @@ namespace {
 
 namespace utf = boost::locale::utf;
 
-// Those that a terminal acts on: C0 and C1, and Unicode's line breaks and changes of direction.
+// Whether a terminal would act on the character rather than show it: the C0 and C1 control codes,
+// and Unicode's line breaks and changes of direction.
 bool is_control(utf::code_point code) {
   const auto within = [code](char32_t first, char32_t last) {
     return code >= first && code <= last;
@@ -19,7 +20,7 @@ bool is_control(utf::code_point code) {
 }
 
 bool is_printable(utf::code_point code) {
-  // XML has no place for the last two of the first plane.
+  // U+FFFE and U+FFFF are not allowed in XML, and so not in an SVG picture.
   return !is_control(code) && code != 0xfffe && code != 0xffff && utf::is_valid_codepoint(code);
 }
 

@@ -6,15 +6,15 @@
 
 namespace hashlife {
 
-// Valid UTF-8 that a terminal or a picture only displays: control codes and stray bytes become
-// \xNN.
+// Makes a text safe to show in a terminal or a picture. Control codes and bytes that are not valid
+// UTF-8 become \xNN.
 std::string printable(std::string_view text);
 
-// For text that goes into a file: control codes other than the tab become spaces, from `start` on.
-// Bytes that are not UTF-8 stay, as they may be of another encoding.
+// Makes a text safe to write into a file: from `start` on, control codes other than the tab become
+// spaces. Bytes that are not UTF-8 stay, as they may be in another encoding.
 void blank_control_codes(std::string& text, std::size_t start = 0);
 
-// Of valid UTF-8.
+// The number of code points in a text, which must be valid UTF-8.
 std::size_t character_count(std::string_view text);
 
 }  // namespace hashlife

@@ -24,7 +24,7 @@ struct Rect {
   friend bool operator==(const Rect&, const Rect&) = default;
 };
 
-// The least that holds both.
+// The smallest rectangle that contains both.
 inline Rect hull(const Rect& a, const Rect& b) {
   const BigInt x = std::min(a.x, b.x);
   const BigInt y = std::min(a.y, b.y);

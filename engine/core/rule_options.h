@@ -7,11 +7,12 @@
 
 namespace hashlife {
 
-// What a user says about rules, beside a pattern.
+// The user's choices about which rule a pattern runs under, and where rule files are found.
 struct RuleOptions {
-  // Replaces the pattern's own, which then need not be one that we know.
+  // Replaces the rule that the pattern names, which then need not be one that the engine knows.
   std::optional<std::string> rule;
-  // Searched for rule files, after the pattern's folder and before an installed Golly's.
+  // Folders to search for rule files, after the pattern's folder and before that of an installed
+  // Golly.
   std::vector<std::filesystem::path> folders;
 };
 

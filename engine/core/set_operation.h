@@ -4,8 +4,8 @@
 
 namespace hashlife {
 
-// On the cells that are not in state 0. Where both patterns have one, a union takes the second's
-// state and an intersection the first's.
+// Ways to combine two patterns, each seen as the set of its cells that are not in state 0. Where
+// both have a cell, a union takes its state from the second and an intersection from the first.
 enum class SetOperation : std::uint8_t { kUnion, kIntersection, kDifference, kSymmetricDifference };
 
 }  // namespace hashlife

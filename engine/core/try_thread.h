@@ -6,7 +6,8 @@
 
 namespace hashlife {
 
-// A thread that does `work`, or one that is not joinable if the system allows no more.
+// Starts a thread that does `work`. If the system allows no more threads, the result is not
+// joinable and the work is not done.
 template <typename Work>
 std::thread try_thread(Work work) {
   try {

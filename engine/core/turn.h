@@ -6,8 +6,8 @@
 
 namespace hashlife {
 
-// One of the eight rotations and reflections about the cell (0, 0): x and y change places, and then
-// signs.
+// One of the eight rotations and reflections about the cell (0, 0). It first swaps x and y if
+// `transpose` is set, and then negates the mirrored coordinates.
 struct Turn {
   bool transpose = false;
   bool mirror_x = false;

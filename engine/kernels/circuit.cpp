@@ -16,7 +16,8 @@ bool depends_only_on(const Lives& lives, unsigned neighbours) {
   return true;
 }
 
-// The counts of live neighbours under which a block with this centre lives, judged by one each.
+// A mask with bit n set if some block with this centre and n live neighbours is live next. It
+// describes the rule fully only if the rule is totalistic, which the caller checks.
 unsigned counts_of(const Lives& lives, unsigned centre) {
   unsigned counts = 0;
   for (unsigned block = 0; block <= BlockRule::kFull; ++block) {
@@ -51,7 +52,9 @@ Circuit::Circuit(const Lives& lives) {
       terms[index] |= lives[block | row % 2 * BlockRule::kCentre | row / 2 * kEastBit] << row;
     }
   }
-  // From the value at each index to the coefficient of each product of its bits.
+  // So far terms[i] is the rule's value when the variables are the bits of i. This Moebius
+  // transform turns it into the coefficient of the product of the variables whose bits are set in
+  // i.
   for (unsigned bit = 1; bit < terms.size(); bit *= 2) {
     for (unsigned index = 0; index < terms.size(); ++index) {
       if ((index & bit) != 0) terms[index] ^= terms[index ^ bit];

@@ -8,21 +8,28 @@
 
 namespace hashlife {
 
-// One generation of a two-state rule, for the code that steps a cell in every bit. Rules other than
-// Life are polynomials with exclusive or for their sum, whose coefficients each cost only a load.
+// One generation of a two-state rule, in the form needed by the code that keeps a cell in each bit
+// of a vector.
+//
+// Life has logic of its own. Any other rule is written as a polynomial in a few one-bit variables,
+// with AND as the product and XOR as the sum. Its coefficients are not constants but functions of
+// one or two more cells. There are so few such functions that the kernel computes them all, and
+// each coefficient then costs only a load.
 struct Circuit {
   enum class Kind : std::uint8_t {
     kLife,
-    // Over the bits of the 3x3 block's count. A coefficient is a function of the centre.
+    // The variables are the four bits of the number of live cells in the 3x3 block. A coefficient
+    // is a function of the centre cell.
     kTotalistic,
-    // Over the neighbours themselves. A coefficient is a function of the centre and its eastern
-    // neighbour.
+    // In the remaining kinds, the variables are the neighbours other than the eastern one. A
+    // coefficient is a function of the centre cell and its eastern neighbour.
     kVonNeumann,
     kHexagonal,
     kMoore,
   };
 
-  // The other neighbours, as bits of a block, in an order whose first few serve the smaller kinds.
+  // The neighbours that are variables, as bit positions in a block (see BlockRule): N, W, S, NW,
+  // SE, NE, SW. A von Neumann rule needs only the first three, and a hexagonal rule the first five.
   static constexpr std::array<unsigned, 7> kVariables = {7, 5, 1, 8, 0, 6, 2};
   static constexpr std::size_t variables(Kind kind) {
     return kind == Kind::kVonNeumann ? 3 : (kind == Kind::kHexagonal ? 5 : 7);
@@ -31,14 +38,17 @@ struct Circuit {
   Circuit() = default;
   explicit Circuit(const std::bitset<512>& lives);
 
-  // If it is not totalistic, it is the same for both of a rule's circuits.
+  // A rule's two circuits have the same kind, except that one may be kLife and the other
+  // kTotalistic.
   Kind kind = Kind::kLife;
-  // Truth tables, in which the centre is the lowest bit of the index.
+  // terms[i] is the coefficient of the product of the variables whose bits are set in i. It is a
+  // truth table: its bit number centre + 2 * east is its value for those two cells. A totalistic
+  // table has no east, and so only two bits.
   std::array<std::uint8_t, 128> terms{};
 };
 
-// For even and for odd generations. They step the cells that differ from the background, which
-// under B0 is itself live, always or in turn.
+// The circuits for even and for odd generations. Under B0 the background is itself live, either
+// always or in every other generation, so the circuits step the cells that differ from it.
 std::array<Circuit, 2> circuits_for(const BlockRule& rule);
 
 }  // namespace hashlife

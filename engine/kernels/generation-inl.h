@@ -19,9 +19,11 @@ namespace hashlife::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Counts are bit-sliced: each cell has one bit in each of `ones`, `twos` and `fours`.
+// Each element of a vector is a row of cells, one to a bit, with the lowest bit in the west. Counts
+// are bit-sliced: the binary digits of a cell's count lie at that cell's position in `ones`, `twos`
+// and `fours`, so a few logic operations add up the counts of all cells at once.
 
-// A row's cells, and how many live among each cell and the two beside it.
+// A row of cells and, for each cell, the number of live ones among itself and the two beside it.
 template <typename V>
 struct Row {
   V cells;
@@ -29,7 +31,8 @@ struct Row {
   V twos;
 };
 
-// The same count over two rows. The rows above and below the pair both use it.
+// The sum of those counts for two adjacent rows. Adding the row above gives the 3x3 counts of the
+// upper row and adding the row below those of the lower, so one sum serves both.
 template <typename V>
 struct Pair {
   V ones;
@@ -37,6 +40,7 @@ struct Pair {
   V fours;
 };
 
+// The bits that are set in at least two of the three, which is the carry of a + b + c.
 template <typename V>
 HWY_INLINE V majority(V a, V b, V c) {
   return (a & b) | ((a ^ b) & c);
@@ -44,6 +48,7 @@ HWY_INLINE V majority(V a, V b, V c) {
 
 template <typename V>
 HWY_INLINE Row<V> count_across(V cells) {
+  // Doubling shifts left by one bit, which moves each cell's western neighbour into its place.
   const V west = cells + cells;
   const V east = hn::ShiftRight<1>(cells);
   return {cells, west ^ east ^ cells, majority(west, east, cells)};
@@ -55,17 +60,21 @@ HWY_INLINE Pair<V> count_pair(const Row<V>& a, const Row<V>& b) {
   return {a.ones ^ b.ones, a.twos ^ b.twos ^ carry, majority(a.twos, b.twos, carry)};
 }
 
-// B3/S23: the 3x3 block holds three live cells, or four with the cell itself.
+// B3/S23: a cell is live next if its 3x3 block holds three live cells, or four including itself.
 struct LifeCircuit {
   template <typename V>
   HWY_INLINE V operator()(V cell, const Pair<V>& pair, const Row<V>& third) const {
-    // Three or four means that half the count, rounded up, is exactly two.
+    // The count is three or four exactly when half of it, rounded up, is two. That half is
+    //   (pair.ones | third.ones) + pair.twos + third.twos + 2 * pair.fours.
+    // The last factor of the result then asks for an odd count, which is three, or a live cell.
     const V half_is_odd = (pair.ones | third.ones) ^ pair.twos ^ third.twos;
     const V even_half_is_two = pair.fours ^ (pair.twos | third.twos);
     return hn::AndNot(half_is_odd, even_half_is_two) & ((pair.ones ^ third.ones) | cell);
   }
 };
 
+// Any rule that depends only on the cell and on its number of live neighbours. It adds up the 3x3
+// block, and evaluates the circuit's polynomial in the four bits of that count.
 class TotalisticCircuit {
  public:
   explicit TotalisticCircuit(const Circuit& circuit) {
@@ -91,12 +100,14 @@ class TotalisticCircuit {
   }
 
  private:
-  // Bit 0 is the value for a dead cell, and bit 1 for a live one.
+  // The coefficients, as indices into `of_cell`. Bit 0 is the value for a dead cell, and bit 1 for
+  // a live one. A count is at most 9, so no later terms are needed.
   std::array<std::size_t, 10> terms_{};
 };
 
-// Steps an even `count` of rows in place, reading one more row on either side. Rows lie `stride`
-// apart, and each element is a separate picture whose first and last columns come out wrong.
+// Advances `count` rows by one generation, in place. `count` must be even, and one more row is read
+// above and below. Rows lie `stride` apart. Each vector element belongs to a separate picture,
+// whose first and last columns come out wrong because they lack a neighbour.
 template <typename D, typename Counting>
 HWY_INLINE void advance_rows(D d, const Counting& next, hn::TFromD<D>* HWY_RESTRICT rows,
                              std::size_t stride, std::size_t count) {
@@ -112,7 +123,8 @@ HWY_INLINE void advance_rows(D d, const Counting& next, hn::TFromD<D>* HWY_RESTR
   }
 }
 
-// The terms from kFirst on that are products of the first kCount variables.
+// Evaluates the polynomial in the first kCount variables whose 2^kCount coefficients start at
+// terms[kFirst]. It splits off the last variable v, as (v AND one half) XOR the other half.
 template <std::size_t kCount, std::size_t kFirst, typename V>
 HWY_INLINE V polynomial(const std::array<V, 9>& block, const V* coefficients,
                         const std::uint8_t* terms) {
@@ -126,6 +138,7 @@ HWY_INLINE V polynomial(const std::array<V, 9>& block, const V* coefficients,
   }
 }
 
+// The next generation of the row `cells`, under a rule that is not totalistic.
 template <Circuit::Kind kKind, typename V>
 HWY_INLINE V next_by_block(const Circuit& circuit, V above, V cells, V below) {
   const V east = hn::ShiftRight<1>(cells);
@@ -134,6 +147,8 @@ HWY_INLINE V next_by_block(const Circuit& circuit, V above, V cells, V below) {
       hn::ShiftRight<1>(above), above, above + above};
   const std::array<V, 4> cases = {hn::Not(cells | east), hn::AndNot(east, cells),
                                   hn::AndNot(cells, east), cells & east};
+  // All 16 functions of the centre and its eastern neighbour, indexed by truth table. Each is an
+  // earlier one (its table without the lowest set bit) plus the case that this bit stands for.
   std::array<V, 16> coefficients{};
   coefficients[0] = hn::Zero(hn::DFromV<V>());
 #pragma GCC unroll 16
@@ -161,7 +176,7 @@ HWY_NOINLINE void advance_rows_by_count(D d, const Circuit& circuit, hn::TFromD<
   advance_rows(d, TotalisticCircuit(circuit), rows, stride, count);
 }
 
-// The same for any circuit.
+// Like advance_rows(), but picks the code that suits the circuit's kind.
 template <typename D>
 HWY_INLINE void advance_any_rows(D d, const Circuit& circuit, hn::TFromD<D>* rows,
                                  std::size_t stride, std::size_t count) {

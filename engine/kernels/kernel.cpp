@@ -10,7 +10,9 @@
 namespace hashlife {
 namespace {
 
-// The margin of a square, a quarter of its side, must take two generations, as B0 needs pairs.
+// The level of the largest base case. The margin around a square's middle, a quarter of its side,
+// must last for two generations at the longest range, because B0 rules are stepped in pairs of
+// generations.
 constexpr int kHighestLevel = 7;
 static_assert(2 * WideRule::kLongestRange == 1 << (kHighestLevel - 2));
 
@@ -19,6 +21,7 @@ int base_level(const Rule& rule) {
   return rule.range() <= WideRule::kLongestRange / 2 ? kHighestLevel - 1 : kHighestLevel;
 }
 
+// Packs a square of bytes into leaves, quarter by quarter, and returns the end of what it wrote.
 Leaf* pack_leaves(Bytes from, int level, int leaf_level, Leaf* leaves) {
   if (level == leaf_level) {
     *leaves = pack(from, leaf_level);
@@ -31,6 +34,7 @@ Leaf* pack_leaves(Bytes from, int level, int leaf_level, Leaf* leaves) {
   return leaves;
 }
 
+// Removes the centre's bit from a 3x3 block, which leaves the eight neighbours in one byte.
 unsigned without_centre(unsigned block) { return (block >> 1 & 0xf0) | (block & 0xf); }
 
 }  // namespace
@@ -78,6 +82,7 @@ Kernel Kernel::after(const BigInt& generations) const {
 }
 
 double Kernel::tile_cost() const {
+  // Indexed by Circuit::Kind.
   constexpr std::array kCosts = {1.0, 1.3, 1.3, 2.0, 5.0};
   return kCosts[static_cast<std::size_t>(circuits_[0].kind)];
 }
@@ -99,6 +104,7 @@ void Kernel::advance_cells(const CellPass& pass, std::int64_t elapsed) const {
 
 void Kernel::advance_squares(Store& store, std::span<const Quad> squares, int generations,
                              Leaf* middles) const {
+  // Prefetches the children if they are leaves. Otherwise the loop is empty.
   for (const Quad& square : level_ == leaf_level_ + 1 ? squares : squares.first(0)) {
     for (const Id child : square.children()) __builtin_prefetch(&store.leaf(child));
   }
@@ -117,7 +123,9 @@ void Kernel::advance_squares(Store& store, std::span<const Quad> squares, int ge
   }
 }
 
-// Each generation computes only the cells that the middle still depends on.
+// The base case for a kernel that is not bitwise: unpacks the square to a byte for each cell, and
+// steps it back and forth between the two buffers. Each generation computes only the cells that the
+// final middle still depends on.
 void Kernel::advance_square(const Store& store, const Quad& square, int generations,
                             std::array<std::uint8_t*, 2> buffers, Leaf* middle) const {
   const std::ptrdiff_t side = std::ptrdiff_t{1} << level_;

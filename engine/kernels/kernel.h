@@ -10,16 +10,23 @@
 
 namespace hashlife {
 
-// All that stepping knows of a rule: its base case, and how far that reaches. It ignores the grid.
+// All that the stepping code knows of a rule: how to advance small pieces of a pattern cell by
+// cell. The chief of these is the base case of the recursion, which takes a small square and
+// computes its middle (the central square of half the side) some generations later. A kernel
+// ignores the rule's grid.
+//
+// A cost unit is the time that the recursion takes to compute one square that the memo lacks.
 class Kernel {
  public:
   explicit Kernel(const Rule& rule, const VectorTarget& target = vector_targets().front());
 
   [[nodiscard]] const Rule& rule() const { return rule_; }
 
-  // Under B0 the background may blink, and then a kernel is for even generations or for odd ones.
+  // Under B0 the background may blink, being dead and live in turn. Even and odd generations then
+  // step differently, so a kernel is made for starting at one or the other.
   [[nodiscard]] bool blinks() const { return blinks_; }
   [[nodiscard]] bool odd() const { return odd_; }
+  // The kernel that carries on once this one has run for that many generations.
   [[nodiscard]] Kernel after(const BigInt& generations) const;
 
   // The base case takes a square of this level through up to 2^generations_log2() generations.
@@ -28,33 +35,38 @@ class Kernel {
   [[nodiscard]] std::size_t leaves_in_middle() const {
     return std::size_t{1} << 2 * (level_ - 1 - leaf_level_);
   }
-  // The time for one, against the recursion's for any other square.
+  // The time that one base case takes, in cost units.
   [[nodiscard]] std::uint64_t base_cost() const { return base_cost_; }
-  // Writes the leaves in the middle of each square, `generations` later, with each four that make a
-  // Quad next to each other.
+  // The base case. For each square, writes the leaves_in_middle() leaves of its middle as they are
+  // `generations` later. Four leaves that make up a Quad are written next to each other.
   void advance_squares(Store& store, std::span<const Quad> squares, int generations,
                        Leaf* middles) const;
 
-  // Whether it steps two states at range 1, a cell to a bit. The next three calls need that.
+  // Whether the rule has two states and range 1, and so is stepped with a cell in each bit.
+  // advance_tiles() and advance_rows() work only if it is.
   [[nodiscard]] bool bitwise() const { return bitwise_; }
-  // Takes each target Tile::kGenerations past its sources, and notes where it changed.
+  // For each pass, computes the target tile as it is Tile::kGenerations after the source tiles, and
+  // records where the target changed.
   void advance_tiles(Drift drift, std::span<TilePass> passes) const {
     target_.advance_tiles(circuits_, drift, passes);
   }
-  // One generation, `elapsed` after the kernel's own, in place. The outermost cells come out wrong.
+  // Advances the rows by one generation, in place. `elapsed` is the number of generations already
+  // run with this kernel, which matters if the background blinks. The outermost cells come out
+  // wrong.
   void advance_rows(SquareRows& rows, std::int64_t elapsed) const {
     target_.advance_square_rows(circuits_[elapsed & 1], rows);
   }
-  // The same for an even number of rows. The first and the last stay as they are.
+  // The same for any even number of rows. The first and the last row are read but not changed.
   void advance_rows(std::span<WordRow> rows, std::int64_t elapsed) const {
     target_.advance_word_rows(circuits_[elapsed & 1], rows);
   }
-  // The time for a tile, against Life's.
+  // The time that a tile takes under this rule, as a multiple of the time that it takes under Life.
   [[nodiscard]] double tile_cost() const;
 
-  // For a kernel that is not bitwise: one generation, `elapsed` after the kernel's own.
+  // Advances a rectangle of bytes by one generation, for a kernel that is not bitwise. `elapsed` is
+  // as for advance_rows().
   void advance_cells(const CellPass& pass, std::int64_t elapsed) const;
-  // The time for one cell of that, against the recursion's for a square.
+  // The time that advance_cells() takes for each cell, in cost units.
   [[nodiscard]] double cell_cost() const;
 
  private:

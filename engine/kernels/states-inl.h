@@ -26,7 +26,7 @@ HWY_INLINE ByteVector all(int value) {
   return hn::Set(ByteTag(), static_cast<std::uint8_t>(value));
 }
 
-// In a table of sixteen bytes.
+// Looks up each element of `index` in a table of sixteen bytes.
 HWY_INLINE ByteVector look_up(const std::uint8_t* table, ByteVector index) {
 #if HWY_TARGET == HWY_SCALAR
   return all(table[hn::GetLane(index)]);
@@ -35,7 +35,8 @@ HWY_INLINE ByteVector look_up(const std::uint8_t* table, ByteVector index) {
 #endif
 }
 
-// A bit for each neighbour that passes the test, with the north-western one highest.
+// For each cell, a byte with a bit for each neighbour that passes the test. The neighbours go row
+// by row, with the north-western one in the highest bit.
 template <typename Test>
 HWY_INLINE ByteVector neighbours_that(const std::uint8_t* cells, std::ptrdiff_t stride, Test test) {
   ByteVector bits = all(0);
@@ -43,11 +44,15 @@ HWY_INLINE ByteVector neighbours_that(const std::uint8_t* cells, std::ptrdiff_t 
   for (std::ptrdiff_t i = 0; i < 9; ++i) {
     if (i == 4) continue;
     const ByteMask passes = test(hn::LoadU(ByteTag(), cells + (i / 3 - 1) * stride + i % 3 - 1));
+    // A true mask is -1, so this shifts left and brings in a 1 where the test passed.
     bits = bits + bits - hn::VecFromMask(ByteTag(), passes);
   }
   return bits;
 }
 
+// Whether the rule makes each cell live, which is bit number `neighbours` of a 256-bit table. A
+// shuffle looks up only sixteen bytes, so bit 7 of that number picks a half of the table, bits 3 to
+// 6 a byte in that half, and bits 0 to 2 a bit in that byte.
 HWY_INLINE ByteMask lives(const BlockTables& tables, ByteMask live, ByteVector neighbours) {
   alignas(16) static constexpr std::array<std::uint8_t, 16> kBits = {1, 2, 4, 8, 16, 32, 64, 128};
   const ByteMask upper = hn::TestBit(neighbours, all(128));
@@ -59,7 +64,8 @@ HWY_INLINE ByteMask lives(const BlockTables& tables, ByteMask live, ByteVector n
                      look_up(kBits.data(), neighbours & all(7)));
 }
 
-// Only state 1 is live. A cell that does not stay so passes through all the higher states.
+// Under a Generations rule only state 1 is live. A cell that does not survive ages through all the
+// higher states and then returns to 0.
 HWY_INLINE ByteVector next_in_generations(const BlockTables& tables, const std::uint8_t* cells,
                                           std::ptrdiff_t stride) {
   const auto is_live = [](ByteVector states) HWY_ATTR { return states == all(1); };
@@ -71,7 +77,8 @@ HWY_INLINE ByteVector next_in_generations(const BlockTables& tables, const std::
   return hn::IfThenElse(hn::And(wanted, hn::Or(empty, is_live(states))), all(1), older);
 }
 
-// Odd states are live, and state 6 kills its neighbours.
+// Under a History rule the odd states are live, and state 6 kills its live neighbours. kLiving and
+// kDead give the next state of a cell that the rule makes live or dead.
 HWY_INLINE ByteVector next_in_history(const BlockTables& tables, const std::uint8_t* cells,
                                       std::ptrdiff_t stride) {
   alignas(16) static constexpr std::array<std::uint8_t, 16> kLiving = {1, 1, 1, 3, 3, 5, 6};
@@ -86,8 +93,10 @@ HWY_INLINE ByteVector next_in_history(const BlockTables& tables, const std::uint
                         look_up(kLiving.data(), states), look_up(kDead.data(), states));
 }
 
-// The rows and what lies between them are one long line.
+// Treats the rows and the gaps between them as one long line of cells. CellPass allows the gaps to
+// be written, so the end of a row needs no special case.
 inline void advance_cells(const BlockTables& shared_tables, const CellPass& shared_pass) {
+  // Local copies let the compiler see that the byte stores below cannot change them.
   const BlockTables tables = shared_tables;
   const CellPass pass = shared_pass;
   const std::ptrdiff_t end = (pass.height - 1) * pass.stride + pass.width;

@@ -6,8 +6,9 @@
 
 namespace hashlife {
 
-// A piece of the plane for stepping without the memo. With the margin that one pass uses up, a row
-// is one word.
+// A rectangle of cells, for stepping without the memo. One pass advances it by kGenerations, which
+// takes a margin of that many cells on each side. The width is chosen so that a row and both its
+// margins fill one 64-bit word.
 struct alignas(64) Tile {
   static constexpr std::size_t kGenerations = 4;
   static constexpr std::size_t kOverlap = 2 * kGenerations;
@@ -18,13 +19,17 @@ struct alignas(64) Tile {
   std::array<std::uint64_t, kHeight> rows;
 };
 
-// A pass moves the grid by kGenerations cells along the diagonal, so a new tile depends on just
-// four old ones: the one that it mostly covers, and the three next to it in that direction.
+// Each pass shifts the grid of tiles diagonally by kGenerations cells, in one of these directions.
+// A new tile then depends on four old ones instead of nine: the one that it mostly covers, and the
+// three next to that one in the direction of the drift.
 enum class Drift : std::uint8_t { kSouthEast, kNorthWest };
 
+// The work of one pass on one tile: four tiles to read, and one to overwrite.
 struct TilePass {
-  // Where a tile differs from what it replaced. The edges are those that the opposite pass reads
-  // from a neighbour.
+  // The bits of `changes`, which say where the target differs from what it held before. The edges
+  // are the strips, kOverlap cells wide, that neighbouring tiles read in a pass of the opposite
+  // drift. After a south-east pass the side edge is the eastern one and the end edge the southern;
+  // after a north-west pass they are the western and the northern. The corner is where they cross.
   static constexpr unsigned kAnywhere = 1;
   static constexpr unsigned kSideEdge = 2;
   static constexpr unsigned kEndEdge = 4;

@@ -5,12 +5,13 @@
 #include <cstring>
 #include <utility>
 
-// The targets that vector_targets() can tell apart, and elsewhere the compiler's own.
+// On x86-64, compile only the targets that vector_targets() can detect. On other processors,
+// compile only the target that the compiler's flags select.
 #if defined(__x86_64__)
 #define HWY_DISABLED_TARGETS (HWY_SSE4 | (HWY_AVX3 - 1))
 #else
 #define HWY_COMPILE_ONLY_STATIC
-// Arrays cannot hold their vectors, whose size is not known when compiling.
+// SVE vectors have no size at compile time, so they cannot go in arrays as the kernels require.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #endif
 
@@ -28,15 +29,15 @@ HWY_BEFORE_NAMESPACE();
 namespace hashlife::HWY_NAMESPACE {
 namespace {
 
-// Of the base case, and around its middle.
+// The side of a base-case square, and the width of the margin around its middle.
 constexpr std::size_t kSquareSide = std::size_t{2} * kLeafSide;
 constexpr std::size_t kMargin = kLeafSide / 2;
-// A leaf's rows, two in a word.
+// The number of 32-bit words in a leaf. Each holds two rows.
 constexpr std::size_t kLeafWords = kLeafSide / 2;
 
-// Takes as many squares as there are elements, or fewer. Each has a element to itself, so the rows
-// above and below are plain neighbours, and each generation computes only the rows that are still
-// valid.
+// Advances up to one square for each vector element. Vector y holds row y of every square, so the
+// rows above and below are simply the vectors before and after it, and need no shuffle. Each
+// generation computes only the rows that the final middle still depends on.
 template <typename D>
 void advance_group(D d, const Circuits& circuits, const Table<Leaf>& leaves,
                    std::span<const Quad> squares, int generations, Leaf* middles) {
@@ -44,7 +45,9 @@ void advance_group(D d, const Circuits& circuits, const Table<Leaf>& leaves,
   HWY_ALIGN std::array<std::uint32_t, kSquareSide * kElements> buffer;  // NOLINT(*-member-init)
   const auto row = [&](std::size_t y) { return buffer.data() + y * kElements; };
 
-  // Two rows of a western leaf go to an even row, and the same two of the eastern to the next.
+  // Copy the leaves one word (two of their rows) at a time. A word of a western leaf goes to an
+  // even row of the buffer, and the matching word of the eastern leaf to the row after it. Spare
+  // elements repeat the last square.
   for (std::size_t element = 0; element < kElements; ++element) {
     const auto children = squares[std::min(element, squares.size() - 1)].children();
 #pragma GCC unroll 4
@@ -56,6 +59,7 @@ void advance_group(D d, const Circuits& circuits, const Table<Leaf>& leaves,
       }
     }
   }
+  // Exchange half-words within each pair of rows, so that each holds one whole row of its square.
   const auto low_half = hn::Set(d, 0xffff);
   for (std::size_t y = 0; y < kSquareSide; y += 2) {
     const auto west = hn::Load(d, row(y));
@@ -64,12 +68,15 @@ void advance_group(D d, const Circuits& circuits, const Table<Leaf>& leaves,
     hn::Store(hn::ShiftRight<kLeafSide>(west) | hn::AndNot(low_half, east), d, row(y + 1));
   }
 
+  // `spare` is the number of generations to come after this one, and so the number of rows that are
+  // still needed above and below the middle.
   for (auto spare = static_cast<std::size_t>(generations); spare-- > 0;) {
     advance_any_rows(d, circuits[(generations - 1 - spare) % 2], row(kMargin - spare), kElements,
                      kLeafSide + 2 * spare);
   }
 
   for (std::size_t word = 0; word < kLeafWords; ++word) {
+    // Cut the middle 16 columns out of two rows, and pack them into one word of the result leaf.
     const auto even = hn::ShiftRight<kMargin>(hn::Load(d, row(kMargin + 2 * word)));
     const auto odd = hn::ShiftLeft<kMargin>(hn::Load(d, row(kMargin + 2 * word + 1)));
     hn::Store((even & low_half) | hn::AndNot(low_half, odd), d, row(word));
@@ -82,9 +89,10 @@ void advance_group(D d, const Circuits& circuits, const Table<Leaf>& leaves,
   }
 }
 
-// The dearest circuit takes as long for one square as for a whole group, so a few squares go with a
-// row in each element instead. They lie one below the other, and what crosses over is outside the
-// middle.
+// The alternative to advance_group() for a few squares under a kMoore circuit. That circuit is the
+// slowest, and advance_group() would take as long for one square as for a full vector of them. Here
+// each element holds a different row instead, with the squares stacked one below the other. Cells
+// that leak from one square into the next never reach its middle.
 template <typename D>
 void advance_stack(D d, const Circuits& circuits, const Table<Leaf>& leaves,
                    std::span<const Quad> squares, int generations, Leaf* middles) {
@@ -97,6 +105,7 @@ void advance_stack(D d, const Circuits& circuits, const Table<Leaf>& leaves,
   *(now - 1) = *(next - 1) = now[rows] = next[rows] = 0;
   for (std::size_t row = 0; row < rows; row += kLeafSide) {
     const auto children = squares[row / kSquareSide].children();
+    // The index is 0 for the northern half of a square, and 2 for the southern.
     const Leaf west = leaves[children[row % kSquareSide / kMargin]];
     const Leaf east = leaves[children[row % kSquareSide / kMargin + 1]];
     for (std::size_t y = 0; y < kLeafSide; ++y)
@@ -134,7 +143,7 @@ void advance_squares(const Circuits& circuits, const Table<Leaf>& leaves,
   }
 }
 
-// As many tiles as there are elements, or fewer, again with a element each.
+// Advances up to one tile for each vector element, with the same layout as advance_group().
 template <Drift kDrift, typename D>
 void advance_tile_group(D d, const Circuits& circuits, std::span<TilePass> passes) {
   constexpr bool kForwards = kDrift == Drift::kSouthEast;
@@ -146,6 +155,7 @@ void advance_tile_group(D d, const Circuits& circuits, std::span<TilePass> passe
   const auto row = [&](std::size_t y) { return buffer.data() + y * kElements; };
 
   for (std::size_t element = 0; element < kElements; ++element) {
+    // Join the four sources into the new tile and its margins. Spare elements repeat the last pass.
     const auto sources = passes[std::min(element, passes.size() - 1)].sources;
 #pragma GCC unroll 64
     for (std::size_t y = 0; y < kRows; ++y) {
@@ -161,11 +171,13 @@ void advance_tile_group(D d, const Circuits& circuits, std::span<TilePass> passe
                      row(Tile::kGenerations - spare), kElements, Tile::kHeight + 2 * spare);
   }
 
+  // Drop the margin at both ends of each row.
   for (std::size_t y = Tile::kGenerations; y < Tile::kGenerations + Tile::kHeight; ++y) {
     hn::Store(
         hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(hn::Load(d, row(y)))), d,
         row(y));
   }
+  // The columns of the side edge (see TilePass).
   constexpr std::uint64_t kSide = ((1ULL << Tile::kOverlap) - 1) << (kWestColumns - Tile::kOverlap);
   for (std::size_t element = 0; element < passes.size(); ++element) {
     Tile& target = *passes[element].target;
@@ -222,7 +234,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hashlife {
 
-// Each target needs all the features that Highway compiles it with (its set_macros-inl.h).
+// A target is offered only if the processor has all the features that Highway compiles it with.
+// Highway lists those in its set_macros-inl.h.
 std::vector<VectorTarget> vector_targets() {
   std::vector<VectorTarget> targets;
 #if defined(__x86_64__)

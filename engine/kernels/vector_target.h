@@ -15,13 +15,15 @@
 
 namespace hashlife {
 
-// For the first generation and the second, and so on in turn.
+// The circuits for the first and the second generation of a run. Later generations alternate
+// between them.
 using Circuits = std::array<Circuit, 2>;
 
 // The cells of a square of four leaves: bit x of row y is the cell in column x.
 using SquareRows = std::array<std::uint32_t, std::size_t{2} * kLeafSide>;
 
-// Words that are each a row of a separate picture, 64 cells wide, with the lowest bit in the west.
+// One row from each of eight separate pictures, which are 64 cells wide. The lowest bit of a word
+// is its westernmost cell.
 struct alignas(64) WordRow {
   std::array<std::uint64_t, 8> words;
 };
@@ -30,15 +32,17 @@ struct alignas(64) WordRow {
 struct alignas(16) BlockTables {
   BlockTables(const BlockRule& rule, int state_count);
 
-  // A bit for each set of live neighbours: the block's bits without its centre.
+  // Tables of 256 bits that say whether a cell is born, or survives. The index is the set of its
+  // live neighbours: the bits of its 3x3 block without the centre.
   std::array<std::uint8_t, 32> birth{};
   std::array<std::uint8_t, 32> survival{};
+  // The neighbours that the rule looks at, in the same form as that index.
   std::uint8_t neighbours;
   std::uint8_t last_state;
   bool history;
 };
 
-// One build of the vector code.
+// The kernels' entry points, as compiled for one instruction set.
 struct VectorTarget {
   std::string_view name;
   void (*advance_squares)(const Circuits&, const Table<Leaf>&, std::span<const Quad>, int, Leaf*);
@@ -49,7 +53,7 @@ struct VectorTarget {
   void (*advance_wide_cells)(const WideRule&, const WideRule::Phase&, const CellPass&);
 };
 
-// Those that this processor runs, fastest first.
+// The targets that this processor can run, fastest first.
 std::vector<VectorTarget> vector_targets();
 
 }  // namespace hashlife

@@ -24,8 +24,9 @@ using CountTag = hn::CappedTag<std::int16_t, 32>;
 using NarrowTag = hn::Rebind<std::uint8_t, CountTag>;
 using CountVector = hn::Vec<CountTag>;
 
-// For each cell of a piece and its margin, the live cells above it, modulo 256. The count in any
-// column of the shape is then one subtraction.
+// Running totals down the columns of a piece of the pattern and its margin: for each cell, the
+// number of live cells above it, modulo 256. The count in any column of the rule's neighbourhood is
+// then the difference of two totals. A piece is at most kWidth by kHeight cells.
 class ColumnSums {
  public:
   static constexpr std::ptrdiff_t kWidth = 192;
@@ -50,11 +51,13 @@ class ColumnSums {
     }
   }
 
-  // For kRows rows at once, which share the look at each column.
+  // counts() gives the live cells in the neighbourhood of each cell of a vector that starts at (x,
+  // y). It does kRows rows at once, so that they share the work of locating each column.
   static constexpr std::ptrdiff_t kRows = 4;
   [[nodiscard]] HWY_INLINE std::array<CountVector, kRows> counts(
       std::span<const WideRule::Column> columns, std::ptrdiff_t x, std::ptrdiff_t y) const {
-    // So many of the tallest columns fit a byte.
+    // The counts of this many columns can be added in a byte without overflow, even at the longest
+    // range. Only then are they widened to 16 bits.
     constexpr std::size_t kGroup = 255 / (2 * WideRule::kLongestRange + 1);
     const NarrowTag d;
     const std::uint8_t* centre = &sums_[(range_ + y) * kStride + range_ + x];
@@ -83,6 +86,8 @@ class ColumnSums {
   }
 
  private:
+  // A shortcut for empty space. True only if no cell is live within range of the cells that
+  // counts() is working on, as shown by equal totals above and below them.
   [[nodiscard]] HWY_INLINE bool none_live_around(const std::uint8_t* centre) const {
     const NarrowTag d;
     const auto elements = static_cast<std::ptrdiff_t>(hn::Lanes(d));
@@ -95,7 +100,8 @@ class ColumnSums {
   }
 
   static constexpr std::ptrdiff_t kMargins = 2 * WideRule::kLongestRange;
-  static constexpr std::ptrdiff_t kStride = kWidth + kMargins + 64;  // No power of two.
+  // The stride is not a power of two, so that rows do not compete for the same cache sets.
+  static constexpr std::ptrdiff_t kStride = kWidth + kMargins + 64;
 
   alignas(64) std::array<std::uint8_t, (kHeight + kMargins + 1) * kStride> sums_;
   std::ptrdiff_t range_;
@@ -105,6 +111,7 @@ HWY_INLINE CountVector all_counts(int value) {
   return hn::Set(CountTag(), static_cast<std::int16_t>(value));
 }
 
+// A mask of the elements whose count lies in one of the `wanted` intervals.
 HWY_INLINE auto among(std::span<const WideRule::Counts> wanted, CountVector count) {
   auto found = count < all_counts(0);
   for (const auto& [least, most] : wanted) {
@@ -141,8 +148,9 @@ inline void advance_wide_piece(const WideRule& rule, const WideRule::Phase& phas
   }
 }
 
-// Pieces and vectors go from east to west, since the end of a row may spill into the start of the
-// next.
+// Cuts the rectangle into pieces that fit a ColumnSums. Pieces, and the vectors within them, go
+// from east to west: the last vector of a row may spill into the start of the next row, which must
+// therefore be written later.
 inline void advance_wide_cells(const WideRule& rule, const WideRule::Phase& phase,
                                const CellPass& pass) {
   constexpr std::ptrdiff_t kWidth = ColumnSums::kWidth;

@@ -17,6 +17,7 @@ namespace {
 // The sets of live neighbours under which a cell is born, or survives.
 using Arrangements = std::bitset<512>;
 
+// Visits each block in which exactly `count` of the `neighbours` are live, and no other cell is.
 template <typename Visit>
 void each_arrangement(unsigned neighbours, int count, Visit visit) {
   for (unsigned block = 0; block <= neighbours; ++block) {
@@ -24,8 +25,9 @@ void each_arrangement(unsigned neighbours, int count, Visit visit) {
   }
 }
 
-// One count and its letters, such as 3-jk. Once a count has had letters, Golly takes a repeat of it
-// only to add or remove some more. `lettered` has those counts.
+// Reads one count and its letters, such as 3-jk, into `set`. `lettered` records the counts that
+// have already appeared with letters. As in Golly, a repeat of such a count only adds or removes
+// the letters that it names, so 2-a2-e means 2-ae.
 void add_count(Scanner& list, unsigned neighbours, Arrangements& set, std::bitset<9>& lettered) {
   if (!absl::ascii_isdigit(list.rest.front())) refuse_rule("has a - in the wrong place");
   const int count = list.rest.front() - '0';
@@ -58,6 +60,8 @@ Arrangements read_list(std::string_view text, unsigned neighbours) {
   return set;
 }
 
+// The canonical spelling of a set. Each count lists the letters that it has or, if that is shorter,
+// a minus and the letters that it lacks.
 std::string list_text(const Arrangements& set, unsigned neighbours) {
   std::string text;
   for (int count = 0; count <= std::popcount(neighbours); ++count) {
@@ -80,7 +84,8 @@ std::string list_text(const Arrangements& set, unsigned neighbours) {
   return text;
 }
 
-// Counts, and the B or S before them or 0.
+// One half of a rule as it was written. `letter` is the 'b' or 's' before the counts, or 0 if there
+// was none.
 struct List {
   char letter = 0;
   std::string_view counts;
@@ -95,6 +100,7 @@ List take_list(Scanner& text) {
   return list;
 }
 
+// Turns a two-state rule into a Generations rule with that many states.
 Rule::Definition with_states(Rule::Definition rule, std::int64_t states) {
   if (states < 2 || states > kMostStates) refuse_rule("must have from 2 to 256 states");
   if (std::get<BlockRule>(rule.transition).lives[0]) {
@@ -168,7 +174,8 @@ std::optional<Rule::Definition> parse_counts(std::string_view whole) {
                      *states);
 }
 
-// Base64 has a slash of its own, so only the length tells where it ends.
+// A slash may be a base64 digit or may introduce the count of states, so only the length tells
+// where the digits end. Each neighbourhood has its own length, and each is tried in turn.
 std::optional<Rule::Definition> parse_map(std::string_view whole, bool has_suffix) {
   if (absl::AsciiStrToLower(std::string(whole.substr(0, 3))) != "map") return std::nullopt;
   for (const unsigned neighbours :
@@ -182,7 +189,7 @@ std::optional<Rule::Definition> parse_map(std::string_view whole, bool has_suffi
     const bool has_states = text.take("/");
     const std::int64_t states = has_states ? text.number().value_or(-1) : 2;
     if (states < 0 || !text.done()) continue;
-    // Two bits of the last digit count.
+    // Only the top two bits of the last digit are used. Clearing the rest makes the name canonical.
     digits.back() = kBase64[kBase64.find(digits.back()) & 0b110000];
     const bool two_states = !has_states && !has_suffix;
     Rule::Definition rule = {
@@ -196,7 +203,8 @@ std::optional<Rule::Definition> parse_map(std::string_view whole, bool has_suffi
   return std::nullopt;
 }
 
-// A cell stays once it is live, and is born from the three above it.
+// A one-dimensional rule that draws its history down the plane: a live cell stays live, and a dead
+// one is born according to the three cells above it.
 std::optional<Rule::Definition> parse_wolfram(std::string_view whole) {
   Scanner text{whole};
   const auto number = text.take("w") ? text.number() : std::nullopt;

@@ -7,16 +7,18 @@
 namespace hashlife {
 namespace {
 
-// The first eight cells of the block are one word, which an odd factor mixes without loss. Its top
-// bits pick the slot, and the entry holds the rest, so a hit is exact:
+// The cache maps a block of nine states to its result, with one 64-bit word for each entry. The
+// first eight cells form a word, which is multiplied by an odd number; that mixes its bits and
+// loses none. The top bits of the mixed word pick the slot, and the entry holds the rest along with
+// the ninth cell, so a hit is always for the very same block. From its highest bit, an entry is:
 //
-//   47 bits of the mixed word | 1 | the ninth cell | the result
+//   47 bits of the mixed word | kInUse | 8 bits of the ninth cell | 8 bits of the result
 constexpr int kSlotsLog2 = 17;
 constexpr std::uint64_t kInUse = 1U << 16;
 constexpr std::uint64_t kWordMixer = 0x9e3779b97f4a7c15;
 constexpr std::uint64_t kNinthMixer = 0x00d1342543de82ef;
 
-// A row of the block, and a byte more.
+// Loads the three cells around `middle` into the low bytes. The caller masks off the fourth byte.
 std::uint64_t row_around(const std::uint8_t* middle) {
   std::uint32_t four = 0;
   std::memcpy(&four, middle - 1, sizeof four);
@@ -48,6 +50,8 @@ void CellRule::advance(const CellPass& shared_pass) const {
       const std::uint64_t mixed = word * kWordMixer + ninth * kNinthMixer;
       const std::uint64_t key = mixed << kSlotsLog2 | kInUse | ninth;
       std::atomic<std::uint64_t>& slot = slots[mixed >> (64 - kSlotsLog2)];
+      // On a hit the key cancels out and leaves just the result. An entry is a single word, so
+      // relaxed accesses are enough to share it between threads.
       const std::uint64_t result = slot.load(kRelaxed) ^ key;
       pass.to[at] = result <= 0xff ? static_cast<std::uint8_t>(result) : learn(word, key, slot);
     }

@@ -9,14 +9,16 @@
 namespace hashlife::hensel {
 namespace {
 
-// Rings go clockwise from the north, so a quarter turn is a rotation by two bits.
+// A ring has a bit for each neighbour, clockwise from the north, so a quarter turn is a rotation by
+// two bits. kBlockBits gives the position of each of those bits in a BlockRule's block.
 enum Ring : unsigned { kN = 1, kNE = 2, kE = 4, kSE = 8, kS = 16, kSW = 32, kW = 64, kNW = 128 };
 constexpr std::array<unsigned, 8> kBlockBits = {7, 6, 3, 0, 1, 2, 5, 8};
 
 constexpr std::array<std::string_view, 5> kLetters = {"", "ce", "aceikn", "aceijknqry",
                                                       "aceijknqrtwyz"};
 
-// One example for each of those letters. Above four, it shows the dead neighbours.
+// One arrangement for each letter in kLetters. A count n above four uses the letters of 8 - n, and
+// the example then shows its dead neighbours.
 constexpr std::array<std::array<unsigned, 13>, 5> kExamples = {{
     {},
     {kNE, kN},
@@ -29,6 +31,7 @@ constexpr std::array<std::array<unsigned, 13>, 5> kExamples = {{
      kN | kNE | kS | kSW},
 }};
 
+// Gives each example's letter to all eight of its rotations and reflections.
 constexpr std::array<char, 512> kLetterOfBlock = [] {
   std::array<char, 512> table{};
   for (std::size_t count = 1; count < kLetters.size(); ++count) {

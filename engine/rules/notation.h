@@ -5,8 +5,9 @@
 
 #include "engine/rules/rule.h"
 
-// The ways of spelling out a rule. Each gives nothing for text that is not of its form, and throws
-// the cause for text that is, but is wrong. All but MAP take lower case.
+// A parser for each way of writing a rule. Each returns nullopt if the text is not in its notation.
+// If the text is in its notation but is not a valid rule, it throws an Error that says why. All but
+// parse_map() expect lower case.
 namespace hashlife {
 
 // B3/S23, 23/3, B2n3/S23-q, B2/S34H, and with a count of states 345/2/4.

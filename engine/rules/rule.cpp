@@ -8,6 +8,7 @@
 namespace hashlife {
 namespace {
 
+// Whether the rule stays the same when its neighbourhood is transformed by `map`.
 bool keeps(const Symmetry& map, const Transition& transition) {
   if (const auto* wide = std::get_if<WideRule>(&transition)) {
     std::set<std::pair<int, int>> cells;
@@ -20,7 +21,8 @@ bool keeps(const Symmetry& map, const Transition& transition) {
     }
     return cells == images;
   }
-  // A hexagonal map takes two corners out of the block, so the rule must not depend on those.
+  // A hexagonal symmetry moves two corners out of the 3x3 block. They are dropped from the image,
+  // so only a rule that ignores them passes.
   const auto& lives = std::get<BlockRule>(transition).lives;
   for (unsigned block = 0; block < lives.size(); ++block) {
     unsigned image = 0;
@@ -46,7 +48,8 @@ int Rule::range() const {
   return wide != nullptr ? wide->range : 1;
 }
 
-// Rules that go a cell at a time are slow enough for the memo to pay on the smallest squares.
+// A CellRule is stepped one cell at a time, which is so slow that the memo pays even on the
+// smallest squares. It therefore gets the smallest leaves, however few its states.
 int Rule::leaf_level() const {
   const bool slow =
       std::holds_alternative<std::shared_ptr<const CellRule>>(definition_->transition);
@@ -59,7 +62,9 @@ std::string_view Rule::file_text() const {
 }
 
 std::vector<Symmetry> Rule::symmetries() const {
-  // Each symmetry takes two neighbours to two others, at the same angle.
+  // These are the steps to a cell's neighbours, in order around it, on each lattice. A symmetry
+  // takes the eastward step to any of them, and the southward step to one that lies as far round
+  // the ring as before (`angle` places), in either direction.
   const std::vector<Symmetry::Step> square = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
   const std::vector<Symmetry::Step> hexagon = {{1, 0}, {1, 1}, {0, 1}, {-1, 0}, {-1, -1}, {0, -1}};
   std::vector<Symmetry> found;

@@ -33,7 +33,7 @@ struct Symmetry {
   std::pair<Number, Number> operator()(Number x, Number y) const {
     return {x * east.first + y * south.first, x * east.second + y * south.second};
   }
-  // Whether it takes squares to squares.
+  // Whether it is a symmetry of the square lattice, rather than of the hexagonal one alone.
   [[nodiscard]] bool rigid() const {
     return east.first * east.second == 0 && south.first * south.second == 0;
   }
@@ -42,8 +42,8 @@ struct Symmetry {
   Step south;
 };
 
-// How cells change, and on what grid. Immutable and cheap to copy. One that was parsed with a
-// budget must not outlive it.
+// How cells change, and on what grid. Immutable and cheap to copy. A rule that was parsed with a
+// Budget must not outlive that budget.
 class Rule {
  public:
   enum class Family : std::uint8_t { kTwoState, kGenerations, kHistory, kLargerThanLife, kFile };
@@ -56,12 +56,14 @@ class Rule {
     std::shared_ptr<const RuleText> file;
     // Under History and Super: the two-state rule that the live cells follow.
     std::shared_ptr<const Definition> live_cells;
-    // The program that wrote checkpoints and journals of format 1 ran this rule wrongly.
+    // Set if results for this rule in checkpoints and journals of format 1 are wrong, and so must
+    // not be used.
     bool wrong_in_format_1 = false;
   };
 
-  // Where a name is looked up. A rule's own text goes before any notation, the user's files before
-  // common names such as HighLife, and installed ones last.
+  // The places where a Finder looks for a rule file. A name is tried first as a rule embedded in
+  // the pattern's file, then as a notation, as one of the user's files, as a common name such as
+  // HighLife, and last as an installed file.
   enum class Source : std::uint8_t { kEmbedded, kUser, kInstalled };
   using Finder = std::function<std::optional<Definition>(const std::string& name, Source source)>;
 
@@ -69,28 +71,29 @@ class Rule {
   Rule();
   explicit Rule(Definition definition, const Grid& grid = {});
 
-  // Throws Failure::kFile, naming the cause, for text that is no rule and for rules that the engine
-  // lacks.
+  // Throws Failure::kFile, with the cause, if the text is not a rule or is one that the engine does
+  // not support.
   static Rule parse(std::string_view text, Budget& budget, const Finder& find = {});
 
   // The canonical form: B3/S23:T64,48.
   [[nodiscard]] std::string str() const { return definition_->name + grid_.str(); }
   [[nodiscard]] int states() const { return definition_->states; }
   [[nodiscard]] int range() const;
-  // Of the trees that the rule steps.
+  // The leaf level of the trees that this rule steps (see tree/packing.h).
   [[nodiscard]] int leaf_level() const;
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Definition& definition() const { return *definition_; }
   // Empty unless it comes from a rule file.
   [[nodiscard]] std::string_view file_text() const;
 
-  // For a rule of two states: the rotations and reflections, of the square lattice or of the
-  // hexagonal one, under which a pattern's future turns with it.
+  // The rotations and reflections, of the square lattice or of the hexagonal one, that leave the
+  // rule unchanged: a pattern that is turned by one evolves in the same way, turned. The rule must
+  // have two states.
   [[nodiscard]] std::vector<Symmetry> symmetries() const;
   // Whether it has two states, and some symmetry that only the hexagonal lattice has.
   [[nodiscard]] bool hexagonal() const;
 
-  // On whatever grids.
+  // Whether the two rules are the same apart from their grids.
   [[nodiscard]] bool steps_like(const Rule& other) const;
   friend bool operator==(const Rule& a, const Rule& b) {
     return a.steps_like(b) && a.grid_ == b.grid_;

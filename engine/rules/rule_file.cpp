@@ -10,7 +10,8 @@
 namespace hashlife {
 namespace {
 
-// Two states step a cell to a bit, however they were defined.
+// Tabulates a two-state rule for all 512 blocks, so that the fast bitwise kernels can step it even
+// though it came from a rule file.
 BlockRule as_block_rule(const CellRule& cells) {
   BlockRule rule;
   for (unsigned bits = 0; bits < rule.lives.size(); ++bits) {

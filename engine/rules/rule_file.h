@@ -16,12 +16,14 @@ namespace hashlife {
 // The name on the @RULE line that starts the text.
 std::string_view name_in_rule_file(std::string_view text);
 
-// From the first @TABLE or @TREE; nothing if there is neither. Throws the cause and its line.
+// Compiles the file's first @TABLE or @TREE section, or returns nullopt if it has neither. If the
+// section is faulty, it throws an Error that gives the cause and the line.
 std::optional<Rule::Definition> compile_rule_file(const std::string& name,
                                                   std::shared_ptr<const RuleText> file,
                                                   Budget& budget, const Control& control);
 
-// The lines of one section, without comments, blanks at their ends and empty lines.
+// Reads one section of a rule file line by line. It strips comments and surrounding blanks, and
+// skips empty lines.
 class RuleSection {
  public:
   RuleSection(std::string_view text, const Control& control)
@@ -31,11 +33,12 @@ class RuleSection {
 
   // Moves past the heading of the first table or tree, and returns it.
   std::string_view find_heading();
-  // Nothing at the end of the section.
+  // The next line, or nullopt at the end of the section.
   std::optional<std::string_view> next();
   // The value of a line such as n_states:4, if it has that key. A colon or = follows the key.
   static std::optional<std::string_view> value_of(std::string_view line, std::string_view key);
 
+  // Parses a number from `least` to `most`, or fails with a message that calls it `what`.
   [[nodiscard]] std::int64_t number(std::string_view text, std::int64_t least, std::int64_t most,
                                     const std::string& what) const;
   [[noreturn]] void fail(const std::string& cause) const;

@@ -1,4 +1,4 @@
-// From what a user or a file calls a rule to the rule itself.
+// Rule::parse(), which turns the name that a user or a file gives into the rule itself.
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -90,7 +90,9 @@ std::optional<Definition> from_suffix(const std::string& text, Budget& budget) {
   }
   block = block.against_backgrounds(block.lives[0], block.lives[0]);
   const bool life = rule->name == Rule().str();
-  // Rules are told apart by name, and a two-state MAP of the same name may be another rule.
+  // Rules are compared by name, and a hexagonal MAP is read in another order under a suffix than
+  // alone. So that the two are not confused, the live cells' rule gets a name of its own unless it
+  // is Life.
   Definition live_cells = {.name = life ? rule->name : text + " (live cells)", .transition = block};
   block.history = true;
   return {{.name = (life ? "Life" : rule->name) + suffix,
@@ -122,7 +124,8 @@ std::string why_unknown(const std::string& text) {
   return "is unknown: it is not of a form such as B3/S23, and no rule file has that name";
 }
 
-// The name of a rule file may look like a faulty notation, so that fault is reported last.
+// Tries each meaning that the text could have, in order. The name of a rule file may look like a
+// faulty notation, so such a fault is reported only if nothing else matches.
 Definition definition_of(const std::string& text, Budget& budget, const Rule::Finder& find) {
   const auto from_source = [&](Rule::Source source) {
     return find ? find(text, source) : std::nullopt;
@@ -142,7 +145,8 @@ Definition definition_of(const std::string& text, Budget& budget, const Rule::Fi
   refuse_rule(fault.empty() ? why_unknown(text) : fault);
 }
 
-// As in Golly, a side is at least twice the range.
+// Checks that a bounded grid suits a rule of long range. As in Golly, a side that is shorter than
+// twice the range is lengthened to that.
 Grid fit_for_range(Grid grid, int range) {
   if (range == 1 || !grid.bounded()) return grid;
   if ((grid.shape != Grid::Shape::kPlane && grid.shape != Grid::Shape::kTorus) || grid.shift != 0) {
@@ -163,7 +167,7 @@ Rule Rule::parse(std::string_view text, Budget& budget, const Finder& find) {
     const Grid grid =
         colon == text.npos ? Grid() : Grid::parse(without_spaces_around(text.substr(colon + 1)));
     const std::string name(without_spaces_around(text.substr(0, colon)));
-    // A grid alone is one for Life.
+    // A grid with no rule before it, such as ":T64,48", means Life on that grid.
     Rule rule =
         name.empty() && colon != text.npos ? Rule() : Rule(definition_of(name, budget, find));
     rule.grid_ = fit_for_range(grid, rule.range());

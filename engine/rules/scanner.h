@@ -12,7 +12,8 @@
 
 namespace hashlife {
 
-// `cause` follows the rule's name in the message.
+// Rejects the rule that is being parsed. Rule::parse() puts the rule's name before `cause`, which
+// should therefore read on from it, as in "is too long".
 [[noreturn]] inline void refuse_rule(const std::string& cause) {
   throw Error(Failure::kFile, cause);
 }
@@ -22,7 +23,8 @@ inline std::string_view without_spaces_around(std::string_view text) {
   return {inner.data(), inner.size()};
 }
 
-// Takes the parts of a rule off its front.
+// A cursor for parsing. Each call consumes what it matches from `rest`, and leaves `rest` alone if
+// nothing matches.
 struct Scanner {
   bool take(std::string_view word) {
     if (!rest.starts_with(word)) return false;
@@ -39,7 +41,8 @@ struct Scanner {
     rest.remove_prefix(run.size());
     return run;
   }
-  // It stops growing above any limit of a rule.
+  // Reads a decimal number, or returns nullopt if no digit is next. To avoid overflow the value is
+  // capped at 2^40, which is above every limit that a rule has.
   std::optional<std::int64_t> number() {
     constexpr std::int64_t kHuge = std::int64_t{1} << 40;
     std::optional<std::int64_t> value;

@@ -5,7 +5,7 @@
 namespace hashlife {
 namespace {
 
-// A bit for each state.
+// A set of states, in which bit n stands for state n.
 using StateSet = unsigned;
 
 constexpr StateSet kLiveStates = 0xaaaaaaaa;
@@ -19,11 +19,14 @@ int after_death(int own) {
   return own == 5 ? 4 : own + 1;
 }
 
+// The state of a cell that is born from state `own`. `parents` are the states of its live
+// neighbours.
 int after_birth(int own, StateSet parents) {
   constexpr StateSet kWithoutTrail = kLiveStates >> kFirstWithoutTrail << kFirstWithoutTrail;
   constexpr StateSet kOwnTrails = 1U << 9 | 1U << 11;
   if (own == 4 || own == 8) return own - 1;
-  // Whether all parents have one of `states`, and the same one, except for those in state `mark`.
+  // Whether the parents, leaving aside any in state `mark`, all have the same state, and that state
+  // is among `states`.
   const auto one_of = [&](StateSet states, int mark) {
     const StateSet others = parents & ~(1U << mark);
     return std::has_single_bit(others) && (others & states) != 0;
@@ -32,6 +35,7 @@ int after_birth(int own, StateSet parents) {
   return (parents & ~(kWithoutTrail | 1U << 7)) == 0 ? kFirstWithoutTrail : 1;
 }
 
+// The next state of a dead cell that is not born. Some label states react to the states `around`.
 int while_dead(int own, StateSet around) {
   const bool touched = (around & kLiveStates) != 0;
   switch (own) {

@@ -9,8 +9,10 @@ namespace hashlife {
 class SuperRule : public CellRule {
  public:
   static constexpr int kStates = 26;
-  // It never changes, and kills its live neighbours. History has it too.
+  // A cell in this state never changes, and kills its live neighbours. History rules have it too.
   static constexpr int kWall = 6;
+  // Live cells in this state or a higher one die to state 0, rather than to a state that marks
+  // where they were.
   static constexpr int kFirstWithoutTrail = 13;
 
   SuperRule(Budget& budget, const BlockRule& base)

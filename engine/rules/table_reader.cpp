@@ -16,6 +16,7 @@ namespace {
 
 using Order = TableRule::Order;
 
+// The neighbours in the order in which a transition lists them. Empty for an unknown neighbourhood.
 Order order_of(const std::string& neighbourhood) {
   using enum CellRule::Place;
   if (neighbourhood == "moore") return {kN, kNE, kE, kSE, kS, kSW, kW, kNW};
@@ -25,7 +26,8 @@ Order order_of(const std::string& neighbourhood) {
   return {};
 }
 
-// Neighbours form a ring, so a rotation is one of the list. None for an unknown symmetry.
+// The orders of the neighbours under each of the named symmetries, or none if the name is unknown.
+// The neighbours are listed around a ring, so rotating the block is the same as rotating the list.
 std::vector<Order> orders_of(const Order& ring, std::string_view symmetries) {
   const std::size_t size = ring.size();
   Scanner text{symmetries == "none" || symmetries == "permute" ? "" : symmetries};
@@ -128,7 +130,8 @@ class TableReader {
                                         symmetries == "permute");
   }
 
-  // What a forum post says after its table.
+  // Whether a line looks like ordinary text rather than a transition. Tables that are copied from
+  // forum posts often have some after them.
   [[nodiscard]] bool is_prose(std::string_view line,
                               std::span<const std::string_view> words) const {
     const auto is_entry = [&](std::string_view word) {
@@ -139,7 +142,7 @@ class TableReader {
            !std::ranges::all_of(words, is_entry);
   }
 
-  // A state is a variable with one value.
+  // The values that a word stands for. A literal state is treated as a variable with one value.
   [[nodiscard]] Variable meaning_of(std::string_view word) const {
     if (const auto known = variables_.find(word); known != variables_.end()) return known->second;
     if (!absl::ascii_isdigit(word.front())) section_.fail(excerpt(word) + " is not a variable");
@@ -160,7 +163,9 @@ class TableReader {
     variables_[words[1]] = std::move(variable);
   }
 
-  // A variable that appears twice takes each of its values in turn.
+  // A variable that appears more than once in a transition is bound: it has the same value in each
+  // place. The transition is therefore added once for each combination of values of its bound
+  // variables.
   void read_transition(std::span<const std::string_view> words) {
     if (words.size() != inputs_ + 1) {
       section_.fail(absl::StrCat("a transition has ", words.size(), " entries, not ", inputs_ + 1));

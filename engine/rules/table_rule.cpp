@@ -35,7 +35,7 @@ void TableRule::add(std::span<const States> inputs, std::uint8_t result) {
 }
 
 std::uint8_t TableRule::next(const Block& block) const {
-  // In a long table one block can take milliseconds.
+  // In a long table one block can take milliseconds, so check each time whether to stop.
   control_->check();
   for (std::size_t first = 0; first < results_.size(); first += 64) {
     const std::uint64_t candidates = takers_[word(first, 0, block[kC])];
@@ -60,7 +60,9 @@ std::uint64_t TableRule::in_some_order(const Block& block, std::size_t first,
   return matches;
 }
 
-// For each set of neighbours, finds the transitions whose first inputs that set can fill.
+// Matches under `permute` without trying every permutation. For each subset of the neighbours,
+// filled_by[subset] holds the transitions whose first inputs that subset can fill in some order.
+// Subsets grow by one neighbour at a time, until they hold them all.
 std::uint64_t TableRule::in_any_order(const Block& block, std::size_t first,
                                       std::uint64_t candidates) const {
   const Order& order = orders_.front();

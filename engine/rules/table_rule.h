@@ -10,9 +10,9 @@
 
 namespace hashlife {
 
-// A list of transitions, of which the first that matches applies. Each bit of a word stands for a
-// transition, so 64 are tried at once. Symmetries are never written out: the block is turned
-// instead.
+// A list of transitions, of which the first that matches applies. If none does, the cell keeps its
+// state. Each bit of a word stands for a transition, so 64 are tried at once. A transition is not
+// copied for each of its symmetries: the block is read in each symmetric order instead.
 class TableRule : public CellRule {
  public:
   using States = std::bitset<kMostStates>;
@@ -23,16 +23,20 @@ class TableRule : public CellRule {
   TableRule(Budget& budget, const Control& control, int states, std::vector<Order> orders,
             bool permute);
 
-  // `inputs` are for the centre and then the neighbours.
+  // Appends a transition. `inputs` are the states that it accepts for the centre, and then for each
+  // neighbour.
   void add(std::span<const States> inputs, std::uint8_t result);
 
   [[nodiscard]] std::uint8_t next(const Block& block) const override;
 
  private:
-  // Of the 64 transitions from `first`, those that take this state as this input.
+  // An index into takers_. The word there has a bit for each transition in the group of 64 that
+  // includes number `first`, which is set if the transition accepts `state` as that input.
   [[nodiscard]] std::size_t word(std::size_t first, std::size_t input, std::size_t state) const {
     return (first / 64 * (orders_.front().size() + 1) + input) * states_ + state;
   }
+  // These two return the `candidates`, among the 64 transitions from `first`, that match the
+  // block's neighbours: in one of orders_, or in any permutation.
   [[nodiscard]] std::uint64_t in_some_order(const Block& block, std::size_t first,
                                             std::uint64_t candidates) const;
   [[nodiscard]] std::uint64_t in_any_order(const Block& block, std::size_t first,

@@ -22,17 +22,20 @@ struct BlockRule {
   static constexpr unsigned kVonNeumann = 0b010'101'010;
   static constexpr unsigned kFull = kMoore | kCentre;
 
-  // Bit n of a mask stands for n live neighbours.
+  // Bit n of `birth` or `survival` is set if a cell with n live neighbours is born, or survives.
   static BlockRule totalistic(unsigned birth, unsigned survival, unsigned neighbours = kMoore);
 
-  // The rule for the cells that differ from a background, which is live or dead now and next.
+  // The same rule restated for cells that record whether they differ from the background. `now` and
+  // `next` say whether the background is live in this generation and in the next. This keeps a
+  // pattern finite under B0.
   [[nodiscard]] BlockRule against_backgrounds(bool now, bool next) const;
 
-  // Whether the centre is live next. Two-state rules may give birth in empty space.
+  // For each block, whether its centre is live in the next generation. Only in a two-state rule may
+  // the empty block give birth.
   std::bitset<512> lives;
-  // `lives` depends on no others. History's state 6 acts on just these.
+  // The neighbours that `lives` may depend on. Under History, state 6 kills only these neighbours.
   unsigned neighbours = kMoore;
-  // Otherwise any states above 1 are those of a Generations rule.
+  // Whether any states above 1 are those of a History rule, rather than of a Generations rule.
   bool history = false;
 };
 
@@ -47,6 +50,7 @@ struct WideRule {
     int top;
     int bottom;
   };
+  // An interval of counts, with both ends included.
   struct Counts {
     int least;
     int most;
@@ -59,19 +63,23 @@ struct WideRule {
   int range = 1;
   int states = 2;
   std::vector<Column> columns;
-  // For even and odd generations. Under B0 they step the cells that differ from the background.
+  // The rule for even and for odd generations. Under B0 they step the cells that differ from the
+  // background.
   std::array<Phase, 2> phases;
+  // Whether the background is dead and live in turn.
   bool blinks = false;
 };
 
-// One generation of a rectangle of cells that are a byte each. `from` and `to` are its top-left
-// cell in two separate arrays of valid states, which have the rule's range all around it and kSlack
-// more bytes at their ends.
+// The work of advancing a rectangle of cells, a byte each, by one generation. `from` and `to` point
+// to its top-left cell in two separate arrays, which must hold only valid states. Each array must
+// have a margin as wide as the rule's range all around the rectangle, and kSlack more bytes at its
+// ends, as kernels work in whole vectors.
 struct CellPass {
   static constexpr std::ptrdiff_t kSlack = 64;
 
   const std::uint8_t* from;
-  // Valid states may also be written between its rows, and up to kSlack bytes after the last.
+  // A kernel may also write meaningless but valid states between the rows of `to`, and up to kSlack
+  // bytes after the last row.
   std::uint8_t* to;
   std::ptrdiff_t stride;
   std::ptrdiff_t width;

@@ -1,4 +1,5 @@
-// The @TREE of a rule file: a node branches on the state of one cell.
+// The @TREE of a rule file: a decision tree in which each node branches on the state of one cell of
+// the block.
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
@@ -13,7 +14,8 @@ namespace {
 
 class TreeRule : public CellRule {
  public:
-  // Each node has an entry for each state: the start of a node one level down, or a result.
+  // Each node is a run of `entries`, one for each state. An entry is the index at which a node of
+  // the next level down starts or, at the lowest level, the cell's next state.
   TreeRule(Budget& budget, bool moore, Vector<std::uint32_t> entries, std::uint32_t root)
       : CellRule(budget, moore ? BlockRule::kMoore : BlockRule::kVonNeumann),
         order_(std::span(kOrder).subspan(moore ? 0 : 4)),

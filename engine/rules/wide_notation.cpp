@@ -15,7 +15,8 @@
 namespace hashlife {
 namespace {
 
-using Span = std::pair<std::int64_t, std::int64_t>;  // Of counts, with both ends.
+// An interval of neighbour counts, with both ends included.
+using Span = std::pair<std::int64_t, std::int64_t>;
 
 // A rule as it was written.
 struct Spelling {
@@ -28,7 +29,8 @@ struct Spelling {
   std::string shape = "m";
 };
 
-// The range, and the counts for birth and for survival, each after its own mark.
+// Reads the short notations, 5,34,45,34,58 and r5b34t45s34t58. The numbers are the range, the least
+// and greatest count for birth, and the same for survival. `marks` are the texts before each.
 std::optional<Spelling> read_five_numbers(Scanner text, std::array<const char*, 5> marks) {
   std::array<std::int64_t, 5> numbers{};
   for (std::size_t i = 0; i < marks.size(); ++i) {
@@ -44,7 +46,7 @@ std::optional<Spelling> read_five_numbers(Scanner text, std::array<const char*, 
   refuse_rule("is not of the form R5,C0,M1,S34..58,B34..45,NM or R2,C2,S6-9,12,B7-8");
 }
 
-// With the comma that follows.
+// Reads a list of counts and intervals, such as 6-9,12, and also consumes the comma after it.
 std::vector<Span> take_spans(Scanner& text) {
   std::vector<Span> spans;
   while (const auto least = text.number()) {
@@ -79,12 +81,13 @@ std::optional<Spelling> read_fields(Scanner text) {
   return rule;
 }
 
-// Hexadecimal digits with a bit for each cell of the square but the centre, row by row.
+// Whether (dx, dy) is in a neighbourhood that is given as hexadecimal digits. They have a bit for
+// each cell within range except the centre, row by row.
 bool in_custom_shape(std::string_view digits, int range, int dx, int dy) {
   constexpr std::string_view kHex = "0123456789abcdef";
   const int side = 2 * range + 1;
   if (digits.ends_with('l')) refuse_rule("is a triangular rule; those are not supported");
-  // This only tells Golly to draw the cells as hexagons.
+  // A final h only tells Golly to draw the cells as hexagons.
   if (digits.ends_with('h')) digits.remove_suffix(1);
   if (std::ssize(digits) != side * side / 4 || digits.find_first_not_of(kHex) != digits.npos) {
     refuse_rule(absl::StrCat("needs ", side * side / 4, " hexadecimal digits after N@"));
@@ -116,6 +119,7 @@ bool in_shape(std::string_view shape, int range, int dx, int dy) {
       "are not");
 }
 
+// Cuts the neighbourhood into vertical runs of cells, which is how the kernel counts it.
 std::vector<WideRule::Column> columns_of(std::string_view shape, int range) {
   std::vector<WideRule::Column> columns;
   for (int dx = -range; dx <= range; ++dx) {
@@ -141,6 +145,7 @@ std::vector<bool> listed(const std::vector<Span>& spans, int most) {
   return counts;
 }
 
+// The longest intervals of counts, from 0 to `most`, that pass the test.
 template <typename Test>
 std::vector<WideRule::Counts> runs_where(int most, Test test) {
   std::vector<WideRule::Counts> runs;
@@ -162,13 +167,15 @@ std::string counts_text(const std::vector<bool>& counts, bool as_list) {
   return text;
 }
 
-// A rule whose counts are known to fit its shape.
+// A Larger than Life rule whose counts have been checked against the size of its neighbourhood. It
+// gives the rule's canonical name, and the forms that the kernels take.
 class CountingRule {
  public:
   explicit CountingRule(const Spelling& rule)
       : rule_(rule), columns_(columns_of(rule.shape, static_cast<int>(rule.range))) {
     for (const auto& column : columns_) cells_ += column.bottom - column.top + 1;
-    // Golly lets a count reach the size of the shape, with its centre or without.
+    // Golly allows counts up to the size of the shape including its centre, even in a rule that
+    // does not count the centre.
     birth_ = listed(rule.birth, cells_);
     survival_ = listed(rule.survival, cells_);
     if (birth_[0] && states() > 2) {
@@ -188,6 +195,7 @@ class CountingRule {
                         lists && shape == "M" ? "" : ",N" + shape);
   }
 
+  // At range 1 the rule fits the 3x3 block, and so can use the faster kernels for that.
   [[nodiscard]] BlockRule on_block() const {
     BlockRule block_rule;
     block_rule.neighbours = 0;
@@ -220,6 +228,7 @@ class CountingRule {
     return count > 0 && survival_[rule_.middle.value_or(false) ? count : count - 1];
   }
 
+  // The counts for cells that differ from the background, as in BlockRule::against_backgrounds().
   [[nodiscard]] WideRule::Phase against_backgrounds(bool now, bool next) const {
     const auto runs = [&](bool differs) {
       return runs_where(cells_, [&](int count) {

@@ -15,8 +15,8 @@ namespace hashlife {
 
 namespace {
 
-// oneTBB ends the process if it fails to start a thread, so this finds out beforehand whether the
-// system allows so many more at once.
+// Whether the system allows `wanted` more threads at once. oneTBB ends the process if it fails to
+// start a thread, so this finds out beforehand by starting that many.
 bool can_start(std::size_t wanted) {
   std::mutex gate;
   std::unique_lock closed(gate);
@@ -48,7 +48,8 @@ void TaskArena::enter(absl::FunctionRef<void()> work) {
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): the other build's is not.
 void TaskArena::fork(std::size_t count, WorkerId /*id*/, Task task) {
-  // Isolated, or a cancelled task group of the caller's would make the loop skip tasks silently.
+  // The context is isolated, because otherwise the loop would silently skip tasks if our caller
+  // were inside a oneTBB task group that had been cancelled.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::parallel_for(
       std::size_t{0}, count,
@@ -79,6 +80,8 @@ namespace hashlife {
 
 struct TaskArena::State {
   explicit State(std::size_t count) : taken(count) {}
+  // For each worker id, whether a helper thread holds it. Worker id 0 is kept for the outside
+  // thread.
   std::vector<std::atomic<bool> > taken;
 };
 

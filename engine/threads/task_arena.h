@@ -10,12 +10,14 @@ namespace hashlife {
 // Numbers the threads of a pool from 0.
 using WorkerId = std::size_t;
 
-// The one seam to oneTBB. The thread sanitizer cannot see into that library, so its build puts
-// plain threads behind the same calls (HASHLIFE_PLAIN_THREADS). No task may throw.
+// Runs tasks on several threads. This is the only code that uses oneTBB. The thread sanitizer
+// cannot see into that library, so its build puts plain threads behind the same calls
+// (HASHLIFE_PLAIN_THREADS). No task may throw.
 class TaskArena {
  public:
-  // `id` is below the thread count, and no two threads have the same one at once. The thread that
-  // calls from outside has id 0. While it waits for its own tasks, a thread may run others.
+  // A task is given the worker id of the thread that runs it. That is below the thread count, and
+  // no two threads have the same one at once. The thread that calls from outside has worker id 0.
+  // While a thread waits for its own tasks, it may run others.
   using Task = absl::FunctionRef<void(std::size_t index, WorkerId id)>;
 
   // No thread starts before the first fork.
@@ -24,13 +26,14 @@ class TaskArena {
   TaskArena& operator=(const TaskArena&) = delete;
   ~TaskArena();
 
-  // Gives an outside thread its id for the time of `work`.
+  // Runs `work` on the calling thread, which joins the arena as worker 0 until that returns.
   void enter(absl::FunctionRef<void()> work);
 
-  // Runs tasks 0 to count - 1 and waits for them. `id` is the caller's.
+  // Runs tasks 0 to count - 1 and waits for them. `id` is the caller's worker id.
   void fork(std::size_t count, WorkerId id, Task task);
 
-  // Runs `work` on one of the threads that call. The others wait, and help with what it forks.
+  // Lets several threads wait for one piece of work. Of the threads that call attend(), just one
+  // runs its `work`. The others wait until that is done, and may help with the tasks that it forks.
   class Meeting {
    public:
     Meeting();

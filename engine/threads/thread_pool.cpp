@@ -6,6 +6,8 @@
 
 namespace hashlife {
 
+// A request to pause. Any thread that attends it may be the one to do the work, so an exception is
+// kept here for the thread that asked.
 struct ThreadPool::Pause {
   explicit Pause(absl::FunctionRef<void(ParallelFor)> what) : work(what) {}
 
@@ -33,6 +35,7 @@ void ThreadPool::fork(WorkerId id, std::size_t count, Task task) {
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
+// Leaves the calling thread parked. Each thread counts as working only while it is in a task.
 void ThreadPool::run_tasks(WorkerId id, std::size_t count, Task task) {
   park(id);
   arena_.fork(count, id, [&](std::size_t index, WorkerId own_id) {
@@ -60,8 +63,11 @@ void ThreadPool::heed_signals(WorkerId id) {
   throw_if_failed();
 }
 
-// This thread sets its flag and then reads the signal; a pause sets the signal and then reads the
-// flags. All four are sequentially consistent, so at least one side sees the other.
+// Marks this thread as working, after attending any pause that has been requested.
+//
+// No thread can work during a pause: this thread sets its flag and then reads the signal, while a
+// pause sets the signal and then reads the flags. All four accesses are sequentially consistent, so
+// at least one side sees the other.
 void ThreadPool::resume(WorkerId id) {
   for (;;) {
     working_[id].set = true;
@@ -74,6 +80,8 @@ void ThreadPool::resume(WorkerId id) {
   }
 }
 
+// One of the attending threads waits until all are parked, does the pause's work and ends the
+// pause.
 void ThreadPool::attend(WorkerId id, Pause& pause) {
   pause.meeting.attend([&] {
     for (const Flag& working : working_) {
@@ -96,6 +104,7 @@ void ThreadPool::pause(WorkerId id, absl::FunctionRef<void(ParallelFor)> work) {
     return;
   }
   const auto own = std::make_shared<Pause>(work);
+  // Only one pause can be pending. If another thread asked first, attend its pause and try again.
   for (bool called = false; !called;) {
     {
       const std::scoped_lock lock(mutex_);
@@ -117,7 +126,8 @@ void ThreadPool::parallel_for(WorkerId id, std::size_t count, RangeTask task) {
       task(count * piece / pieces, count * (piece + 1) / pieces);
     });
   };
-  // Entering again would let this thread take up the tasks that wait for the pause to end.
+  // Within a fork this thread is in the arena already. Entering again would let it pick up tasks of
+  // that fork, which would wait for the very pause that it is running.
   forked_ ? fork_pieces() : arena_.enter(fork_pieces);
 }
 

@@ -15,9 +15,12 @@
 
 namespace hashlife {
 
-// The threads of one universe, and the pauses in which one of them may grow or collect the shared
-// tables. A thread is either working, and then polls often, or parked: idle, waiting on a join or
-// attending a pause. A parked thread has all its ids where the collector finds them.
+// The threads of one universe. They share tables that can be grown or collected only during a
+// pause, when no thread is working on anything else.
+//
+// A thread is either working or parked. A working thread must call poll() often. A parked thread is
+// idle, waiting for the tasks that it forked, or attending a pause, and it must have left all the
+// ids of its squares where the collector can find them.
 class ThreadPool {
  public:
   using Task = absl::FunctionRef<void(std::size_t index, WorkerId id)>;
@@ -29,10 +32,12 @@ class ThreadPool {
   [[nodiscard]] bool has_help() const {
     return size() > 1 && (control_ == nullptr || !control_->cores_busy());
   }
-  // Whether other threads may be at work. It cannot change under a thread until that thread forks.
+  // Whether a fork is in progress, so that other threads may be at work. A thread can rely on the
+  // answer until its own next fork.
   [[nodiscard]] bool forked() const { return forked_; }
 
-  // Runs the tasks and waits. If any throws, all stop at their next poll, and this throws the same.
+  // Runs tasks 0 to count - 1 and waits for them. `id` is the caller's worker id. If a task throws,
+  // the others stop at their next poll, and this rethrows the first exception.
   void fork(WorkerId id, std::size_t count, Task task);
 
   // A point at which this thread may be paused, or made to throw what another has thrown.
@@ -40,7 +45,8 @@ class ThreadPool {
     if (signals_.load(kRelaxed) != 0) heed_signals(id);
   }
 
-  // Does `work` while no other thread is working. Those that wait help with what it spreads.
+  // Does `work` while no other thread is working. It is given a ParallelFor, through which the
+  // waiting threads can help.
   void pause(WorkerId id, absl::FunctionRef<void(ParallelFor)> work);
 
  private:
@@ -48,6 +54,7 @@ class ThreadPool {
   struct alignas(64) Flag {
     std::atomic<bool> set = false;
   };
+  // The bits of signals_: a pause has been requested, and a task has thrown.
   static constexpr unsigned kPausing = 1;
   static constexpr unsigned kFailed = 2;
 

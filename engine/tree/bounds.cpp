@@ -12,7 +12,7 @@ struct Side {
   bool far;       // East or south.
 };
 
-// Of a leaf's columns or rows, those that hold a cell.
+// A mask of the leaf's columns of bits (for a vertical side) or rows of bits that are not empty.
 std::uint16_t occupied_lines(const Leaf& leaf, Side side) {
   unsigned lines = 0;
   for (std::size_t y = 0; y < kLeafSide; ++y) {
@@ -21,7 +21,9 @@ std::uint16_t occupied_lines(const Leaf& leaf, Side side) {
   return static_cast<std::uint16_t>(lines);
 }
 
-// The empty columns or rows on one side. Follows the outermost occupied strip down the levels.
+// The number of empty columns or rows on one side of the tree's square. At each level, `strip`
+// holds the distinct squares of the occupied column or row that is nearest to that side. Their
+// outer halves make the next strip, or their inner halves if the outer ones are all empty.
 BigInt margin(const Tree& tree, Side side) {
   const Store& store = tree.store();
   Vector<Id> strip(1, tree.root(), store.budget());
@@ -46,6 +48,7 @@ BigInt margin(const Tree& tree, Side side) {
   std::uint16_t lines = 0;
   for (const Id id : strip) lines |= occupied_lines(store.leaf(id), side);
   const int bits = side.far ? std::countl_zero(lines) : std::countr_zero(lines);
+  // A cell of many states is several bits wide, so convert from bits to cells.
   return margin + (bits >> (kLeafLevel - tree.leaf_level()));
 }
 

@@ -16,14 +16,16 @@ struct Axes {
   Residue y;
 };
 
-// The first 38 digits of pi and of e, and their inverses.
+// The digest is the sum of one term for each cell: state * X^x * Y^y. The bases X and Y are the
+// first 38 digits of pi and of e. kInverses are their inverses modulo the prime.
 constexpr Axes kBases = {{0x17a27cc3ed6cf7ee, 0xaae7b57d8c88bd69},
                          {0x1473386a370d2bdc, 0xe94bdbf96935e2d1}};
 constexpr Axes kInverses = {{0x44dfc1e4d0282b61, 0xb0097d20ae1a842f},
                             {0x02a60f0db64e7345, 0x01a18f559b01f9f8}};
 constexpr Residue kOne(0, 1);
 
-// What moving a cell by 2^level does to its term.
+// For each level, the bases to the power 2^level. Moving a cell by 2^level along an axis multiplies
+// its term by that. They are computed on demand, by repeated squaring.
 class Strides {
  public:
   Strides(const Axes& bases, Budget& budget) : squares_(1, bases, budget) {}
@@ -40,14 +42,16 @@ class Strides {
   Vector<Axes> squares_;
 };
 
-// The digest's terms for each byte of a leaf, summed ahead for every value of that byte.
+// Sums the digest's terms over a leaf. A table holds the sum for each of the 256 values of each of
+// the leaf's bytes, so a leaf takes only one lookup for each byte.
 class LeafTerms {
  public:
   explicit LeafTerms(Budget& budget) : sums_(budget, kTableBytes) {
     sums_.resize_to_fill(kTableBytes);
   }
 
-  // Each bit of a state has twice the weight of the one before.
+  // Fills the table for leaves of this level. A cell of many states is several bits (see
+  // packing.h), and bit n of its state contributes 2^n times the cell's X^x * Y^y.
   void prepare(int leaf_level) {
     const std::size_t cell_side = kLeafSide >> leaf_level;
     Residue row_start = kOne;
@@ -65,7 +69,8 @@ class LeafTerms {
   }
 
   Residue operator()(const Leaf& leaf) const {
-    // Sums of single words cannot overflow, so one reduction serves them all.
+    // The low and the high words are summed apart in 128 bits, where they cannot overflow, so the
+    // sum needs reducing only once, at the end.
     __uint128_t low = 0;
     __uint128_t high = 0;
     const auto bytes = std::bit_cast<std::array<std::uint8_t, kBytes>>(leaf);
@@ -90,11 +95,14 @@ class LeafTerms {
 
 }  // namespace
 
+// The population and the sum of digest terms of each square seen so far. The totals lie in one
+// array, and two more arrays, indexed by id, give each square's place in it.
 class CellCounter::Totals {
  public:
   struct Total {
     BigInt population;
-    Residue terms;  // From the square's own corner.
+    // The sum of the cells' terms, with positions counted from the square's own top-left corner.
+    Residue terms;
   };
 
   explicit Totals(Store& store)
@@ -114,8 +122,10 @@ class CellCounter::Totals {
   ~Totals() { clear(); }
 
   const Total& of(const Tree& tree) {
-    stop_check_ = StopCheck(store_->control());  // Store::unstoppably() changes it.
-    // What is remembered must not crowd out the memo.
+    // Fetch the control anew, because Store::unstoppably() may have replaced it.
+    stop_check_ = StopCheck(store_->control());
+    // Start afresh once the totals take an eighth of the budget, so that they do not crowd out the
+    // memo. They are kept while the same tree is asked about again.
     if (totals_.size() > store_->budget().limit() / 8 && tree.root() != last_root_) clear();
     last_root_ = tree.root();
     if (std::exchange(leaf_level_, tree.leaf_level()) != tree.leaf_level()) {
@@ -131,6 +141,7 @@ class CellCounter::Totals {
     return total(tree.root());
   }
 
+  // Moves the origin of a sum of terms by (dx, dy), neither of which may be negative.
   Residue moved_back(Residue terms, const BigInt& dx, const BigInt& dy) {
     for (int bit = std::max(dx.bit_width(), dy.bit_width()); bit-- > 0;) {
       if (dx.bit(bit)) terms = terms * backwards_[bit].x;
@@ -146,12 +157,15 @@ class CellCounter::Totals {
   }
 
  private:
-  // One more than the index of a square's total.
+  // One more than the index of a square's total in totals_, so that fresh zeroed pages read as
+  // kUnknown. kComing marks a square that add_all() has queued but not yet totalled.
   using Place = std::uint32_t;
   static constexpr Place kUnknown = 0;
   static constexpr Place kComing = ~Place{0};
   static constexpr std::size_t kLookAhead = 8;
-  // Higher squares have such long populations that all of them would outweigh the tree.
+  // The totals of squares above this level are forgotten once the level above has used them. Their
+  // populations can be such long numbers that keeping them all would take more memory than the
+  // tree.
   static constexpr int kHighestRemembered = 256;
 
   [[nodiscard]] Place& place(Id id) const {
@@ -174,8 +188,9 @@ class CellCounter::Totals {
     place(id) = kUnknown;
   }
 
-  // A level at a time, so that the loads of many squares overlap: down to find the unknown
-  // squares, then up to total them.
+  // Totals every square of the tree that has no total yet. It goes down the levels to list those
+  // squares, and then back up to total them. Working a level at a time, rather than recursively,
+  // lets it prefetch many squares ahead.
   void add_all(const Tree& tree) {
     Vector<Id> ids(1, tree.root(), store_->budget());
     Vector<std::size_t> level_starts(1, 0, store_->budget());
@@ -223,7 +238,8 @@ class CellCounter::Totals {
   [[nodiscard]] Total of_leaf(const Leaf& leaf) const {
     int population = 0;
     for (std::uint64_t word : leaf.words()) {
-      // Gathers the bits of each cell in its first.
+      // A cell of many states is several bits. OR them into its first bit and clear the others, so
+      // that each cell that is not in state 0 counts once.
       if (leaf_level_ < kLeafLevel) {
         word |= word >> kLeafSide;
         word = (word | word >> 1) & 0x0000'5555'0000'5555;

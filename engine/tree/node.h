@@ -46,7 +46,8 @@ struct Quad {
   Id se;
 
   [[nodiscard]] std::array<Id, 4> children() const { return {nw, ne, sw, se}; }
-  // The northern and the southern pair.
+  // The two northern ids as one word and the two southern ids as another, for fast comparison and
+  // hashing.
   [[nodiscard]] std::array<std::uint64_t, 2> words() const {
     return std::bit_cast<std::array<std::uint64_t, 2>>(*this);
   }
@@ -67,10 +68,11 @@ inline Quad quad_at(const Id* ids) { return {ids[0], ids[1], ids[2], ids[3]}; }
 static_assert(sizeof(Leaf) == 32 && sizeof(Quad) == 16);
 static_assert(std::endian::native == std::endian::little);
 
-// A Quad as a vector, which makes each overlapping square one or two shuffles.
+// A Quad's four ids as a vector, so that nine_windows() takes only a few shuffles.
 using Ids = Id __attribute__((vector_size(sizeof(Quad))));
 
-// The nine overlapping squares, row by row, within the square that has these four quarters.
+// Given the four quarters of a square, returns the nine overlapping squares of a quarter's size
+// that lie within it at steps of half a quarter's side. They form a 3x3 grid, listed row by row.
 inline std::array<Quad, 9> nine_windows(const Quad& nw, const Quad& ne, const Quad& sw,
                                         const Quad& se) {
   const auto across = [](Ids west, Ids east) {
@@ -88,7 +90,7 @@ inline std::array<Quad, 9> nine_windows(const Quad& nw, const Quad& ne, const Qu
           sw, quad(south), se};
 }
 
-// Where the four members of a 2x2 group lie among nine, counted from the group's first.
+// The indices of a 2x2 group within such a 3x3 grid, relative to the group's north-western member.
 inline constexpr std::array<int, 4> kGroupOfNine = {0, 1, 3, 4};
 
 }  // namespace hashlife

@@ -11,14 +11,16 @@
 namespace hashlife {
 namespace {
 
-// The low `bits` of every `period`.
+// A mask with the lowest `bits` bits set in every group of `period` bits: stripes(2, 8) is
+// 0x0303...03.
 constexpr std::uint64_t stripes(unsigned bits, unsigned period) {
   std::uint64_t mask = 0;
   for (unsigned at = 0; at < 64; at += period) mask |= ((std::uint64_t{1} << bits) - 1) << at;
   return mask;
 }
 
-// Moves eight groups of kBits into the low ends of eight bytes.
+// Moves eight adjacent groups of kBits bits into the low ends of eight bytes. Each of the three
+// steps splits every run of groups in two, and shifts the upper half up to its place.
 template <unsigned kBits>
 std::uint64_t widened(std::uint64_t word) {
   constexpr std::array kMasks = {stripes(4 * kBits, 32), stripes(2 * kBits, 16), stripes(kBits, 8)};
@@ -27,6 +29,7 @@ std::uint64_t widened(std::uint64_t word) {
   return (word | word << (8 - kBits)) & kMasks[2];
 }
 
+// The inverse of widened(): gathers the lowest kBits bits of each of eight bytes.
 template <unsigned kBits>
 std::uint64_t squeezed(std::uint64_t word) {
   constexpr std::array kMasks = {stripes(kBits, 8), stripes(2 * kBits, 16), stripes(4 * kBits, 32),
@@ -37,7 +40,8 @@ std::uint64_t squeezed(std::uint64_t word) {
   return (word | word >> (32 - 4 * kBits)) & kMasks[3];
 }
 
-// Leaves whose cells are kBits wide.
+// Converts between bytes and leaves whose cells are kBits by kBits bits. It handles kPiece cells at
+// a time, as one word. A state has at most eight bits, so it uses at most two rows of its cell.
 template <unsigned kBits>
 struct Layout {
   static constexpr std::size_t kSide = kLeafSide / kBits;
@@ -96,7 +100,9 @@ constexpr StateMap kSameStates = [] {
   return map;
 }();
 
-// Makes one tree from several in one frame, of which the nth gives the states' bits from n up.
+// Merges kSources trees that cover the same square into one, and converts their leaves from level
+// `from` to level `to`. A cell's new state is the OR of map[state] << n over the sources n. With
+// one source this maps states, and with several it joins planes of bits.
 template <std::size_t kSources>
 class Repacker : RewriteCache<std::array<Id, kSources>> {
  public:
@@ -138,7 +144,7 @@ class Repacker : RewriteCache<std::array<Id, kSources>> {
   StateMap map_;
 };
 
-// Of the cells from (0, 0) up to a width and a height.
+// Supplies the leaves of a rectangle of cells whose top-left corner is (0, 0).
 struct LeafSource {
   int leaf_level;
   std::int64_t width;
@@ -146,6 +152,8 @@ struct LeafSource {
   LeafAt leaf_at;
 };
 
+// Builds the square of this level whose corner is (x, y). Every square is added to `pins`, because
+// interning the next may start a collection.
 Id build(PinnedIds& pins, const LeafSource& source, std::int64_t x, std::int64_t y, int level) {
   constexpr int kLevelOfChecks = 8;
   if (x >= source.width || y >= source.height) return kEmpty;

@@ -42,36 +42,40 @@ void unpack(const Leaf& leaf, int leaf_level, Bytes to);
 // The states must fit.
 Leaf pack(Bytes from, int leaf_level);
 
-// The same where only so many columns and rows may be read, and the rest are empty.
+// Like pack(), but reads no more than that many columns and rows. The rest of the leaf is empty.
 Leaf pack_part(Bytes from, std::int64_t columns, std::int64_t rows, int leaf_level);
 
-// A leaf of level `to`, no lower than `from`, with every bit set in each cell that is not in state
-// 0.
+// Turns a leaf of level `from` into a mask of its occupied cells: a leaf of level `to` in which
+// every bit is set in each cell that was not in state 0. `to` must be at least `from`; if it is
+// higher, the cells fill only the top-left part of the result.
 Leaf occupied_cells(const Leaf& leaf, int from, int to);
 
 int highest_state(const Tree& tree);
 
 // Writes every cell of a square of side 2^level.
 void unpack(const Store& store, Id id, int level, int leaf_level, Bytes to);
-// The result is not rooted.
+// Builds a square of side 2^level from bytes. Nothing keeps the result alive, so the caller must
+// put it in a RootSet before anything else is interned.
 Id pack(Store& store, Bytes from, int level, int leaf_level);
 
-// From the leaves that cover a rectangle at (0, 0), each given by its own top-left cell.
+// Builds a tree for a rectangle whose corner is (0, 0). It calls `leaf_at` with the top-left cell
+// of each leaf that the rectangle touches.
 using LeafAt = absl::FunctionRef<Leaf(std::int64_t x, std::int64_t y)>;
 Tree built_from_leaves(Store& store, int leaf_level, std::int64_t width, std::int64_t height,
                        LeafAt leaf_at);
 
 // The new state for each old one. State 0 must stay 0.
 using StateMap = std::array<std::uint8_t, 256>;
-// The new states must fit the leaves.
+// Replaces each cell's state as `map` says. The new states must fit leaves of `leaf_level`.
 Tree with_states_mapped(const Tree& tree, const StateMap& map, int leaf_level);
-// The same cells in other leaves. The states must fit.
+// The same cells in leaves of another level, which must have room for their states.
 Tree repacked(const Tree& tree, int leaf_level);
 
-// With every live cell in state 1.
+// A two-state tree that is live wherever this one has a cell that is not in state 0.
 Tree occupied(const Tree& tree);
 
-// From two-state trees, one for each bit of the states, lowest first. They are left reframed.
+// Builds a tree of many states from two-state trees, one for each bit of the states, lowest first.
+// As a side effect, the planes are all reframed to the same square.
 Tree from_planes(std::span<Tree> planes);
 
 }  // namespace hashlife

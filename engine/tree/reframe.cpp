@@ -17,7 +17,8 @@ class Cutter : RewriteCache<Quad> {
     }
   }
 
-  // From four squares of this level, the one of the same size that starts within the first.
+  // `four` is a 2x2 group of squares of this level. Returns the square of the same level whose
+  // corner lies within the north-western one, at (dx, dy) modulo its side.
   Id cut(const Quad& four, int level) {
     if (four.empty() || level <= aligned_level_) return four.nw;
     return of(four, [&] {
@@ -26,13 +27,15 @@ class Cutter : RewriteCache<Quad> {
     });
   }
 
-  // The four squares, one level down, in which a quarter of the cut lies.
+  // The 2x2 group of squares, one level down, from which one quarter of cut(four, level) is cut.
+  // `quarter` is that quarter's entry in kGroupOfNine.
   [[nodiscard]] Quad window(const Quad& four, int level, int quarter = 0) const {
     const int first = (dx_.bit(level - 1) ? 1 : 0) + (dy_.bit(level - 1) ? 3 : 0);
     return store().windows(four)[first + quarter];
   }
 
  private:
+  // The part of an offset that falls within a leaf, converted from cells to the leaf's bits.
   [[nodiscard]] std::size_t in_bits(const BigInt& cells) const {
     return cells.low_bits(leaf_level_) << (kLeafLevel - leaf_level_);
   }
@@ -52,7 +55,8 @@ class Cutter : RewriteCache<Quad> {
   int leaf_level_;
   BigInt dx_;
   BigInt dy_;
-  int aligned_level_ = 0;  // Up to here the two grids coincide.
+  // At this level and below the two grids coincide, so a square needs no cutting.
+  int aligned_level_ = 0;
 };
 
 }  // namespace

@@ -4,8 +4,9 @@
 
 namespace hashlife {
 
-// An integer modulo 2^127 - 2721, the digest's prime. Half of p - 1 is prime too, so distances of
-// 2^k do not repeat after a few values of k, as they would modulo 2^127 - 1.
+// An integer modulo the prime p = 2^127 - 2721, in which digests are computed. Moving a cell by 2^k
+// multiplies its term by a base to the power 2^k. (p - 1) / 2 is prime too, so those factors do not
+// repeat after a few values of k, as they would modulo 2^127 - 1.
 class Residue {
  public:
   constexpr Residue() = default;
@@ -21,7 +22,7 @@ class Residue {
   }
   friend bool operator==(Residue, Residue) = default;
 
-  // By Fermat's little theorem.
+  // The multiplicative inverse, which by Fermat's little theorem is the value to the power p - 2.
   [[nodiscard]] Residue inverse() const {
     Residue power(0, 1);
     for (int bit = 127; bit-- > 0;) {
@@ -35,7 +36,8 @@ class Residue {
     const Wide bottom = Wide{a.low()} * b.low();
     const Wide middle = Wide{a.low()} * b.high() + Wide{a.high()} * b.low() + (bottom >> 64);
     const Wide top = Wide{a.high()} * b.high() + (middle >> 64);
-    // 2^128 is 2 * kGap in this field, so the upper words fold into the lower two.
+    // The product has four words. Modulo p, 2^128 equals 2 * kGap, so the upper two words are
+    // multiplied by that and added to the lower two. What then reaches 2^127 is folded in likewise.
     const Wide word0 = Wide{word(top)} * (Wide{2} * kGap) + word(bottom);
     const Wide word1 = (top >> 64) * (Wide{2} * kGap) + word(middle) + (word0 >> 64);
     const Wide below = (word1 << 64 | word(word0)) & (kTop - 1);
@@ -49,7 +51,8 @@ class Residue {
 
   static std::uint64_t word(Wide value) { return static_cast<std::uint64_t>(value); }
 
-  // Of a value below twice the prime. Without a branch, which could not be predicted.
+  // Reduces a value below 2p, by subtracting p if it is at least p. That holds exactly when adding
+  // kGap carries into bit 127. A branch is avoided, as it could not be predicted.
   static Residue reduced(Wide value) {
     const std::uint64_t over = word((value + kGap) >> 127);
     Residue residue;

@@ -5,14 +5,16 @@
 
 namespace hashlife {
 
-// The results of one walk that makes a tree from others, so that it visits each distinct square
-// once. It keeps the results alive; the keys must be parts of living trees.
+// Remembers the results of one walk that builds a tree from other trees, so that the walk visits
+// each distinct square only once. It keeps the results alive through collections, but not the keys,
+// which must be parts of trees that something else keeps alive.
 template <typename Key>
 class RewriteCache : public RootSet {
  public:
   explicit RewriteCache(Store& store)
       : RootSet(store), known_(Allocator<Id>(store.budget())), stop_check_(store.control()) {}
 
+  // The result for `key`. It calls `make` to compute that only the first time.
   template <typename Make>
   Id of(const Key& key, Make make) {
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
@@ -22,7 +24,7 @@ class RewriteCache : public RootSet {
     return id;
   }
 
-  // `quarter` gives each child, from the north-western one.
+  // Interns the Quad whose children are quarter(0) to quarter(3), in the order NW, NE, SW, SE.
   template <typename Quarter>
   Id join(Quarter quarter) {
     std::array<Id, 4> children{};

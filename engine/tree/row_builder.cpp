@@ -7,7 +7,9 @@ namespace {
 
 constexpr int kLeavesInWord = RowBuilder::kWordCells / kLeafSide;
 
-// Macrocell files centre their root on (0, 1). A tree on the same grid is saved without a shift.
+// Half the side of a square around the origin that easily holds (x, y). The builder aligns its
+// squares to that one. It is centred on (0, 1), as the root of a macrocell file is, so that the
+// tree can be saved in that format without a shift.
 BigInt half_side_around(const BigInt& x, const BigInt& y) {
   constexpr int kLeastLevel = 40;
   return BigInt::power_of_two(std::max({kLeastLevel, x.bit_width() + 1, y.bit_width() + 1}));
@@ -23,7 +25,8 @@ class Cursor {
   Cursor() = default;
   Cursor(std::span<const BigInt> starts, std::span<const Id> ids) : starts_(starts), ids_(ids) {}
 
-  // No start may be passed over.
+  // The strip's square at `column`. Columns must be asked for from west to east, and must include
+  // each one at which a run starts.
   Id at(const BigInt& column) {
     if (!done() && next_start() == column) id_ = ids_[next_++];
     return id_;
@@ -38,6 +41,7 @@ class Cursor {
   Id id_ = kEmpty;
 };
 
+// The nearest column at which either strip starts a new run. At least one must have a run left.
 const BigInt& next_change(const Cursor& a, const Cursor& b) {
   if (a.done() || b.done()) return (a.done() ? b : a).next_start();
   return std::min(a.next_start(), b.next_start());
@@ -45,7 +49,8 @@ const BigInt& next_change(const Cursor& a, const Cursor& b) {
 
 }  // namespace
 
-// Extends a strip, interning its squares in batches.
+// Appends squares to a strip, and interns them in batches. A square that equals the one before just
+// continues its run.
 template <typename Square>
 class RowBuilder::Appender {
  public:
@@ -115,6 +120,8 @@ void RowBuilder::add_run(bool live, const BigInt& count) {
     add_cells(cells(live, few), few);
     return;
   }
+  // Finish the current word. The whole words that follow are not stored: a live run only marks
+  // where they start and end, so its length costs nothing.
   word_ |= ~cells(true, offset_) * static_cast<unsigned>(live);
   next_word();
   const auto toggle = [&] {
@@ -150,9 +157,11 @@ RowBuilder::Strip& RowBuilder::push_strip(int level, BigInt row) {
       Strip{level, std::move(row), Vector<BigInt>(budget), Vector<Id>(budget), bytes});
 }
 
+// Turns the blocks of the current band into a strip of leaves.
 void RowBuilder::end_band() {
   if (blocks_.empty()) return;
-  // A strip waits for as long as this band may belong to its southern neighbour.
+  // A strip can be raised once nothing more can be added to its parent row of squares, that is,
+  // once this band lies south of that row.
   while (!strips_.empty() && strips_.back().row >> 1 != y_ >> (strips_.back().level + 1)) {
     raise_last_strip();
   }
@@ -200,6 +209,8 @@ void RowBuilder::raise_last_strip() {
   }
 
   BigInt column;
+  // Once a Quad's western and eastern halves are equal, the same Quad repeats until one of the two
+  // strips changes, so the loop can skip to there.
   bool repeats = true;
   while (!repeats || !north.done() || !south.done()) {
     column = repeats ? next_change(north, south) >> 1 : column + 1;

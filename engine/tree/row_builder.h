@@ -9,8 +9,12 @@
 
 namespace hashlife {
 
-// Builds a tree from cells in reading order. Time and memory follow the number of calls, never the
-// length of a run.
+// Builds a two-state tree from cells in reading order. Time and memory depend on the number of
+// calls, and not on the length of a run.
+//
+// Cells are gathered into a band of kLeafSide rows. A finished band becomes a strip, which is a
+// run-length encoded row of squares. Strips are merged in pairs into strips of the next level up,
+// until one square holds everything.
 class RowBuilder : public RootSet {
  public:
   static constexpr int kWordLevel = 6;
@@ -19,7 +23,7 @@ class RowBuilder : public RootSet {
   // The first cell of the first row is (x, y).
   RowBuilder(Store& store, const BigInt& x, const BigInt& y);
 
-  // Fewer than kWordCells cells, the leftmost in the lowest bit.
+  // Appends `count` cells, with the leftmost in the lowest bit. `count` must be below kWordCells.
   void add_cells(std::uint64_t bits, unsigned count) {
     word_ |= bits << offset_;
     offset_ += count;
@@ -32,11 +36,11 @@ class RowBuilder : public RootSet {
   // Moves to the start of the row `count` further down.
   void end_rows(const BigInt& count);
 
-  // Of the next cell, counted from the first: its column, then its row.
+  // The column and the row of the next cell, counted from the first cell.
   [[nodiscard]] std::pair<BigInt, BigInt> position() const {
     return {(column_ << kWordLevel) + offset_ - left_, y_ - top_};
   }
-  // The rows so far, of which the last counts only if it has been begun.
+  // The number of rows so far. The current row counts only if it has any cells, dead or live.
   [[nodiscard]] BigInt rows() const;
 
   Tree finish();
@@ -44,14 +48,16 @@ class RowBuilder : public RootSet {
   void keep_needed(Marker& marker) const override;
 
  private:
-  // A word's width of the band of kLeafSide rows that is being filled.
+  // A piece, one word wide, of the band of kLeafSide rows that is being filled.
   struct Block {
     BigInt column;
     std::array<std::uint64_t, kLeafSide> rows{};
     std::uint16_t toggles = 0;  // The rows in which a run of wholly live words starts or ends.
   };
 
-  // A row of squares. Each id repeats from its start up to the next; the last one is kEmpty.
+  // A row of squares of one level, run-length encoded: ids[i] repeats from column starts[i] up to
+  // the next start, and the last id is kEmpty. Rows and columns are counted in squares of that
+  // level.
   struct Strip {
     int level;
     BigInt row;
@@ -69,13 +75,17 @@ class RowBuilder : public RootSet {
   Strip& push_strip(int level, BigInt row);
   void raise_last_strip();
 
-  BigInt half_;  // Positions count from (-half_, -half_ + 1).
+  // The positions below count from (-half_, -half_ + 1), so that none is negative. left_ and top_
+  // are the position of the first cell.
+  BigInt half_;
   BigInt left_;
   BigInt top_;
 
+  // The next cell is in row y_, at bit offset_ of the row's word number column_. word_ holds the
+  // cells of that word so far.
   BigInt y_;
-  BigInt column_;        // In words.
-  unsigned offset_ = 0;  // Within word_.
+  BigInt column_;
+  unsigned offset_ = 0;
   std::uint64_t word_ = 0;
 
   Vector<Block> blocks_;

@@ -38,8 +38,9 @@ class RowScanner {
   // Not inlined, to keep the recursion's frames small.
   [[gnu::noinline]] void push_halves(std::size_t first, const BigInt& half, bool south) {
     const std::size_t end = squares_.size();
-    // Each square has at most two halves, each half a copy for the visitor, and each level two more
-    // numbers.
+    // Charge for the most positions that may be held, since in a deep tree each is a long number.
+    // Besides those on the stack, each square of this row adds up to two halves, the visitor may
+    // copy each half, and each level of the recursion holds two more numbers.
     positions_.set(std::max(positions_.bytes(), (3 * end + 4 * (end - first)) * position_bytes_));
     for (std::size_t i = first; i < end; ++i) {
       stop_check_.poll();

@@ -7,8 +7,8 @@
 #include "engine/core/bigint.h"
 #include "engine/tree/tree.h"
 
-// Trees in reading order. Empty space costs nothing, and positions count from the tree's own
-// corner.
+// Walks over the cells of a tree in reading order. Empty space takes no time, and positions count
+// from the tree's own top-left corner.
 namespace hashlife {
 
 struct BandLeaf {
@@ -21,7 +21,8 @@ struct BandLeaf {
 using BandVisitor = absl::FunctionRef<void(const BigInt& y, std::span<const BandLeaf> leaves)>;
 void scan_bands(const Tree& tree, BandVisitor visit);
 
-// Visits each longest run of cells in one state other than 0.
+// scan_runs() visits each horizontal run of cells that share a state other than 0. Runs are as long
+// as possible, even across leaves.
 struct Run {
   BigInt x;
   BigInt y;

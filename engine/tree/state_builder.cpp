@@ -7,6 +7,8 @@
 namespace hashlife {
 
 void StateBuilder::add_run(int state, const BigInt& count) {
+  // Add any planes that this state needs, and bring each up to the current position with dead
+  // cells.
   while (state >> planes_.size() != 0) {
     const auto [column, row] = planes_.front().position();
     RowBuilder& plane = planes_.emplace_back(planes_.front().store(), x_, y_);

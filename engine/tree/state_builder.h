@@ -6,15 +6,17 @@
 
 namespace hashlife {
 
-// A RowBuilder for cells of any state. It has a plane of bits for each bit that a state has used so
-// far, since a file's rule, and so the number of its states, may come after its cells.
+// Like RowBuilder, but for cells of any state. A file may name its rule after its cells, so the
+// number of states is not known in advance. Each bit of the states therefore goes to a two-state
+// RowBuilder of its own, a plane, which is added when a state first needs it.
 class StateBuilder {
  public:
   StateBuilder(Store& store, BigInt x, BigInt y) : x_(std::move(x)), y_(std::move(y)) {
     planes_.emplace_back(store, x_, y_);
   }
 
-  // While all states are 0 or 1, cells may go straight to this.
+  // The only plane, to which cells may be added directly for speed. Null once a state above 1 has
+  // been added.
   [[nodiscard]] RowBuilder* only_plane() {
     return planes_.size() == 1 ? &planes_.front() : nullptr;
   }
@@ -23,7 +25,7 @@ class StateBuilder {
   void end_rows(const BigInt& count);
   [[nodiscard]] BigInt rows() const { return planes_.front().rows(); }
 
-  // With leaves that are just large enough for its states.
+  // Returns the tree, with the highest leaf level that has room for the states that were added.
   Tree finish();
 
  private:
