@@ -38,7 +38,7 @@ Exit codes:
 
 )";
 
-// Its name lists the choices.
+// Accepts only the given words. They are also the validator's name, where described() finds them.
 CLI::Validator one_of(const std::string& choices) {
   const std::vector<std::string> words = absl::StrSplit(choices, ' ');
   return CLI::IsMember(words).description("").name(choices);
@@ -75,7 +75,7 @@ void add_format_option(CLI::App& command, Choice& format) {
       ->check(one_of("table csv json"));
 }
 
-// Those of every command that steps a pattern.
+// Adds the options that every command which steps a pattern has.
 void add_stepping_options(CLI::App& command, RuleOptions& rules, Resources& resources) {
   add_text_option(command, "--rule", "RULE", "Replace the file's rule, as in B36/S23:T100,100",
                   [&rules](const std::string& text) { rules.rule = text; });
@@ -134,7 +134,7 @@ void add_run_command(CLI::App& app, RunCommand& run) {
       ->needs(checkpoint);
 }
 
-// Those of every command over many files.
+// Adds the options that `batch` and `analyze` share.
 void add_many_files_options(CLI::App& command, ManyFilesCommand& many) {
   command.add_option("PATH", many.request.paths, "Files, and folders to search for pattern files")
       ->type_name("");
@@ -234,7 +234,8 @@ struct Options {
   Options() {
     app.set_version_flag("--version", "hashlife " HASHLIFE_VERSION);
     app.require_subcommand(0, 1);
-    // The commands inherit this one.
+    // The commands inherit the footer that is set when they are added. The top level gets a shorter
+    // one afterwards.
     app.footer(std::string(kReference) + kExamples);
     add_run_command(app, run);
     add_batch_command(app, batch);
@@ -267,7 +268,7 @@ Manual::Option described(CLI::Option& option) {
   return entry;
 }
 
-// Levenshtein's.
+// The Levenshtein distance: the fewest insertions, deletions and replacements between two words.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -324,7 +325,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   Options options;
   CLI::App& app = options.app;
   options.view.arguments = argv;
-  // CLI11 takes them last first.
+  // CLI11 expects the arguments in reverse order.
   std::vector<std::string> arguments(std::reverse_iterator(argv + argc),
                                      std::reverse_iterator(argv + 1));
   if (!arguments.empty() && arguments.back() == "help") {
@@ -345,7 +346,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::CallForVersion&) {
     return ShowText{app.version() + "\n"};
   } catch (const CLI::ParseError& error) {
-    // A misspelt option would otherwise be reported as the lack of the right one.
+    // Report unknown arguments first. A misspelt option would otherwise show up as a missing one.
     for (const std::string& unknown : app.remaining(true)) {
       if (unknown != "--") refuse_unknown(app, unknown);
     }

@@ -23,7 +23,7 @@ struct Manual {
   struct Option {
     std::vector<std::string> names;  // Short ones first.
     std::string value;               // Empty for a flag.
-    std::string choices;             // Between spaces, if there are only a few.
+    std::string choices;  // The allowed values, separated by spaces, or empty if any will do.
     std::string help;
   };
   struct Command {

@@ -15,7 +15,8 @@
 namespace hashlife::cli {
 namespace {
 
-// In pixels, of which a character has two. The caption and the prompt keep their lines.
+// The terminal's size in pixels, with two rows of them to a line. Two lines are left free for the
+// caption and the prompt.
 std::pair<int, int> terminal_size() {
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return {80, 44};
@@ -47,7 +48,7 @@ Universe universe_for(const Resources& resources) {
   return Universe(engine_settings(resources, process_control()));
 }
 
-// In any of the forms that a generation has.
+// Parses a number with an optional minus sign, in any form that a generation may have, such as 1e9.
 std::optional<BigInt> signed_number(const std::string& text) {
   const bool negative = text.starts_with('-');
   try {

@@ -14,7 +14,7 @@ struct RenderCommand {
   Generations generations;
   Framing framing;
   double frames_per_second = 12;
-  // Without one, it draws in the terminal.
+  // The file to write. Without one, the picture is drawn in the terminal.
   std::optional<std::string> output;
   Resources resources;
 };
@@ -29,18 +29,18 @@ struct ViewCommand {
   std::optional<std::string> path;
   RuleOptions rules;
   Resources resources;
-  // The program's own, for the window's.
+  // This program's argv, which is passed on to the window's program.
   const char* const* arguments = nullptr;
 };
 
-// "800x600", and "-10,-10,64,48". Both throw Failure::kUsage.
+// These parse text such as "800x600" and "-10,-10,64,48". Both throw Failure::kUsage.
 std::pair<int, int> parse_picture_size(const std::string& text);
 Rect parse_region(const std::string& text);
 
 // These return 0, or throw.
 int execute(const RenderCommand& command);
 int execute(const PlotCommand& command);
-// Becomes the window's program, which is separate so that this one needs no SDL.
+// Replaces this process with hashlife-view, a separate program so that this one needs no SDL.
 [[noreturn]] int execute(const ViewCommand& command);
 
 inline constexpr const char* kNoDisplay =

@@ -7,7 +7,7 @@
 namespace hashlife::cli {
 namespace {
 
-// Whether a pattern may be typed or printed there, which a status line would garble.
+// Whether a pattern may be typed or printed on the terminal, where a status line would garble it.
 bool pattern_uses_terminal(const Request& request) {
   return (request.path == "-" && isatty(STDIN_FILENO) != 0) ||
          (request.save_path && is_stream(*request.save_path) && isatty(STDOUT_FILENO) != 0);

@@ -32,7 +32,7 @@ std::string man_page(const Manual& manual) {
                       ".TP\n.I share/doc/hashlife\nThe whole manual.\n");
 }
 
-// Anything else completes as a file's name.
+// Completes commands, options and their choices. Anything else is completed as a file name.
 std::string bash_completion(const Manual& manual) {
   std::string values;
   std::string options;

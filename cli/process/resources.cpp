@@ -18,12 +18,13 @@ namespace {
 constexpr std::size_t kKilobyte = 1024;
 constexpr std::size_t kMegabyte = 1024 * kKilobyte;
 
-// What the process comes to hold after start-up, outside the engine's budget.
+// Estimates of the memory that the process takes after start-up, outside the engine's budget.
 constexpr std::size_t kCodePages = 2560 * kKilobyte;
 constexpr std::size_t kFileBuffers = 1536 * kKilobyte;
 constexpr std::size_t kEachThread = 256 * kKilobyte;
 
-// Under a small cap the engine runs fewer threads than asked, whose stacks fit a sixteenth of it.
+// The memory to set aside for threads. Under a small cap the engine runs fewer threads than were
+// asked for, so that their stacks fit in a sixteenth of it.
 std::size_t thread_bytes(int threads, std::size_t cap) {
   const std::size_t asked = threads > 0 ? threads : usable_cores();
   return std::min(asked * kEachThread, cap / 16);
@@ -68,7 +69,7 @@ std::chrono::microseconds parse_seconds(const std::string& option, const std::st
       std::chrono::duration<double>(std::min(*seconds, kThirtyYears)));
 }
 
-// Not getrusage(), whose peak includes that of the parent process.
+// This avoids getrusage(), whose peak figure includes that of the parent process.
 std::size_t resident_bytes() {
   std::size_t mapped_pages = 0;
   std::size_t resident_pages = 0;
@@ -93,7 +94,8 @@ Settings engine_settings(const Resources& resources, const Control& control) {
 }
 
 Oversubscription::Oversubscription(int threads) {
-  // Otherwise left alone: it starts oneTBB's scheduler, which a small job never needs.
+  // Set the limit only when needed: doing so starts oneTBB's scheduler, which a small job never
+  // uses.
   if (threads > 1 && threads > usable_cores()) {
     control_.emplace(tbb::global_control::max_allowed_parallelism, threads);
   }

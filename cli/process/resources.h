@@ -18,14 +18,15 @@ struct Resources {
   std::optional<std::chrono::microseconds> timeout;
 };
 
-// "512M", "1.5GiB" or "512mb"; every unit is a power of 1024. Both throw Failure::kUsage.
+// Parses a size such as "512M", "1.5GiB" or "512mb", where every unit is a power of 1024. This and
+// parse_seconds() throw Failure::kUsage.
 std::size_t parse_size(const std::string& text);
 std::chrono::microseconds parse_seconds(const std::string& option, const std::string& text);
 
 std::size_t resident_bytes();
 
-// What is left for the engine once the process has taken its own share. Throws Failure::kMemory
-// if that is nothing.
+// The engine's settings. Its memory is the user's cap less what the rest of the process needs.
+// Throws Failure::kMemory if that leaves nothing.
 Settings engine_settings(const Resources& resources, const Control& control);
 
 // While it lives, oneTBB runs that many threads even on fewer cores.

@@ -15,11 +15,13 @@ constinit std::atomic<int> received = 0;
 void cancel(int signal) {
   received = signal;
   control.cancel();
-  // The signal may have come just before a read that blocks.
+  // If the signal came just before a read that blocks, it did not interrupt that read. The alarm
+  // will.
   alarm(1);
 }
 
-// Its arrival is all that matters: the blocked call fails, and the caller checks the Control.
+// The handler has nothing to do: the signal makes a blocked call fail, and its caller then checks
+// the Control.
 void wake(int /*signal*/) {}
 
 // std::signal() would set SA_RESTART, under which a blocked call stays blocked.
@@ -37,7 +39,7 @@ void handle_signals() {
   on_signal(SIGTERM, cancel);
   // A closed pipe ends the run quietly, even under a parent that ignores it.
   on_signal(SIGPIPE, SIG_DFL);
-  // A limit on file size is then a failed write like any other, and is cleaned up.
+  // Passing the limit on file size is then an ordinary write error, and does not kill the process.
   on_signal(SIGXFSZ, SIG_IGN);
 }
 

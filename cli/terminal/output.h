@@ -12,7 +12,8 @@ namespace hashlife::cli {
 
 enum class Stream : std::uint8_t { kOutput = STDOUT_FILENO, kError = STDERR_FILENO };
 
-// Unbuffered. Throws WriteError, or what the process's Control throws while the reader stalls.
+// Writes without buffering. Throws WriteError, or the error of process_control() if the process is
+// stopped while the write is blocked.
 void write_text(Stream stream, std::string_view text);
 
 // Writes "hashlife: MESSAGE" to standard error, if that can be done.

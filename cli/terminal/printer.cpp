@@ -21,7 +21,8 @@ std::string heading(const Field& field) { return std::string(field.name); }
 
 std::string table_cell(const Field& field) { return printable(field.value.value_or("-")); }
 
-// A lone "-" is standard input, and no formula.
+// Whether a spreadsheet would run the text as a formula. A lone "-" is harmless, and is the name of
+// standard input.
 bool looks_like_formula(const std::string& text) {
   const std::size_t start = text.find_first_not_of(' ');
   return text != "-" && start != std::string::npos && text.find_first_of("=+-@", start) == start;
@@ -68,7 +69,7 @@ std::string Printer::table_lines(const Row& row) {
   const Field& file = row.outcome.front();
   const std::string name = name_column(table_cell(file));
   if (!row.ok) {
-    // People read the cause of a lone file's failure on standard error.
+    // With only one file, the failure is reported on standard error instead.
     if (name_width_ == 0) return "";
     return name + table_cell(row.outcome[1]) + ": " + table_cell(row.outcome[2]) + "\n";
   }

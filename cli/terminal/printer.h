@@ -15,12 +15,13 @@ enum class Format : std::uint8_t { kTable, kCsv, kJson };
 // Turns each row into text at once, after a header where the format has one.
 class Printer {
  public:
-  // The table cannot look ahead, so it leaves room for numbers of `expected_digits`. With a
-  // `name_width` it is of many files: it names each, and shows their failures.
+  // A table is printed before its later rows are known, so it leaves room for numbers of
+  // `expected_digits`. A `name_width` above 0 makes it a table of many files, with a column for
+  // their names and a line for each failure.
   Printer(Format format, std::size_t expected_digits, std::size_t name_width = 0)
       : format_(format), expected_digits_(expected_digits), name_width_(name_width) {}
 
-  // `first` says that no record is above it.
+  // Returns the text for a row. `first` says that no record precedes it, so CSV needs its header.
   std::string lines(const Row& row, bool first);
 
  private:

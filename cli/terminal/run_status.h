@@ -10,7 +10,7 @@
 
 namespace hashlife::cli {
 
-// Exact while it is short enough to read.
+// Formats a number exactly if it has at most 15 digits, and otherwise as in 1.234e20.
 std::string brief(const BigInt& number);
 
 // A status line that shows how far a run has come.
@@ -18,7 +18,7 @@ class RunStatus {
  public:
   explicit RunStatus(bool wanted = true);
 
-  // For the thread that steps. It is empty if nothing is shown.
+  // The callback by which the stepping thread updates the line. It is empty if no line is shown.
   [[nodiscard]] Progress progress();
   void write(Stream stream, const std::string& text) { line_.write(stream, text); }
 

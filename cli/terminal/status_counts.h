@@ -14,7 +14,7 @@ namespace hashlife::cli {
 // Counts the files of a batch by status. Another thread may read it meanwhile.
 class StatusCounts {
  public:
-  // `earlier` are the files that another run finished.
+  // `earlier` has the statuses of the files that an earlier run finished.
   StatusCounts(std::size_t total, const std::vector<Status>& earlier);
 
   void count(Status status) { ++counts_[static_cast<std::size_t>(status)]; }

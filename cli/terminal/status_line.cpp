@@ -25,7 +25,7 @@ bool in_background() {
   return foreground > 0 && foreground != getpgrp();
 }
 
-// A line that wrapped could not be erased.
+// One less than the terminal's width, since a line that wrapped could not be erased.
 std::size_t usable_columns() {
   constexpr std::size_t kUsual = 80;
   winsize size{};

@@ -17,7 +17,8 @@ namespace hashlife::cli {
 class StatusLine {
  public:
   using Seconds = std::chrono::duration<double>;
-  // Called on another thread. Gives ASCII.
+  // Returns the text of the line, in ASCII so that it can be cut to width. Called on another
+  // thread.
   using Describe = std::function<std::string(Seconds elapsed)>;
 
   // With an empty `describe` it never shows.

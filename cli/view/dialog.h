@@ -11,7 +11,7 @@
 
 namespace hashlife::cli {
 
-// The questions around saving. While one is open, it takes the keyboard.
+// Asks the user the questions that go with saving. While it is open, it gets all keyboard input.
 class SaveDialog {
  public:
   explicit SaveDialog(Session& session) : session_(&session) {}
@@ -21,9 +21,10 @@ class SaveDialog {
 
   void suggest_name(std::string name);
   void ask_name();
-  // Does that at once, or once any unsaved drawing has been saved or given up.
+  // Runs an action that would lose the drawing, such as quitting. If the drawing is unsaved, the
+  // user is first asked to save or discard it.
   void guard(std::function<void()> action);
-  // For the result of a save.
+  // Closes the dialog when the news tells how its save ended.
   void note(const Session::News& news);
 
   void press(SDL_Keycode key, bool control);

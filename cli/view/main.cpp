@@ -1,4 +1,4 @@
-// The program that `hashlife view` becomes. It takes the same arguments.
+// The program that `hashlife view` executes in its own place, with the same arguments.
 #include <variant>
 
 #include "cli/commands/arguments.h"

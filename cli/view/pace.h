@@ -9,12 +9,13 @@
 
 namespace hashlife::cli {
 
-// How fast a pattern plays: some generations a second, then a power of two of them for each frame.
+// How fast a pattern plays. The slow settings are 1 to 60 generations a second. Each setting above
+// those doubles the generations in a frame.
 class Pace {
  public:
   void faster() { notch_ = std::min(notch_ + 1, kLastNotch); }
   void slower() { notch_ = std::max(notch_ - 1, 0); }
-  // Each step is then as long as all before it.
+  // While doubling is on, each step is about as long as all the earlier ones together.
   void toggle_doubling() { doubling_ = !doubling_; }
 
   [[nodiscard]] BigInt step_after(const BigInt& played) const {

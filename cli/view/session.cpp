@@ -20,7 +20,7 @@ Pattern random_soup(const Universe& universe, const RuleOptions& rules) {
     try {
       return universe.from_cells({cells, side, side, -side / 2, -side / 2}, rules);
     } catch (const Error& error) {
-      // The rule's grid is smaller.
+      // The soup does not fit the rule's bounded grid, so try a smaller one.
       if (error.failure() != Failure::kUsage) throw;
     }
   }
@@ -32,7 +32,8 @@ std::string file_name(const std::string& path) { return std::filesystem::path(pa
 
 Session::Session(const ViewCommand& command, std::function<void()> wake)
     : command_(command), wake_(std::move(wake)) {
-  // One scene is on show, one may wait, and one is being made.
+  // Half the memory goes to the universe, and a sixth to each of three scenes: one on show, one
+  // waiting to be shown, and one being made.
   Settings settings = engine_settings(command.resources, control_);
   scene_bytes_ = (settings.memory > 0 ? settings.memory : default_memory()) / 6;
   settings.memory = 3 * scene_bytes_;
@@ -49,7 +50,7 @@ Session::Session(const ViewCommand& command, std::function<void()> wake)
   thread_ = std::thread(&Session::work, this);
 }
 
-// What was asked for, such as a save, is finished first.
+// Closing is queued like any request, so earlier ones, such as a save, are finished first.
 Session::~Session() {
   request([this] {
     const std::scoped_lock lock(mutex_);
@@ -148,7 +149,7 @@ void Session::attempt(const std::function<void()>& action) {
 void Session::advance(const BigInt& generations) {
   const absl::Cleanup no_deadline = [this] { control_.set_deadline(Clock::time_point::max()); };
   if (command_.resources.timeout) control_.set_deadline(Clock::now() + *command_.resources.timeout);
-  // It becomes the pattern only once it can be shown.
+  // If the new generation cannot be shown, go back to the one that is on the screen.
   const Pattern before = std::exchange(*now_, now_->advance(generations));
   absl::Cleanup back = [&] { now_ = before; };
   show();
@@ -222,7 +223,8 @@ void Session::paste(std::string text, std::pair<BigInt, BigInt> place) {
       edit(pasted, true);
       return tell([](News& news) { news.name = "pasted"; });
     }
-    // Its own grid may not have room for the move.
+    // The pasted pattern's own grid may have no room for the move, so its cells are first copied to
+    // an unbounded rule that allows all 256 states.
     const Rect box = pasted.bounding_box().value_or(Rect());
     const Pattern free =
         universe_->parse("x = 0, y = 0, rule = /2/256").combined(pasted, SetOperation::kUnion);

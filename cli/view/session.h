@@ -16,8 +16,8 @@
 
 namespace hashlife::cli {
 
-// The pattern in the window, on a thread of its own. Each request returns at once and breaks off
-// any step in progress; its result comes as News.
+// Owns the pattern in the window, and steps and edits it on a thread of its own. Each request
+// returns at once and cancels any step of play in progress. Its result comes later as News.
 class Session {
  public:
   struct Frame {
@@ -30,7 +30,7 @@ class Session {
   };
   struct News {
     std::optional<Frame> frame;
-    std::optional<std::string> name;  // Of a pattern that was just opened.
+    std::optional<std::string> name;  // The name of a pattern that was just opened.
     std::optional<std::string> message;
     bool saved = false;
   };
@@ -48,13 +48,14 @@ class Session {
 
   void play(bool playing, const Pace& pace);
   void step();
-  // To the pattern as it was last opened or edited.
+  // Goes back to the pattern as it was last opened or edited.
   void reset();
   void undo();
   void clear();
-  // A stroke is one step for undo().
+  // Sets cells to `state`. All the calls for one stroke of the mouse make a single step for undo().
   void paint(Places places, int state, bool starts_stroke);
-  // With its middle at the place. It replaces a pattern that is empty or the first soup.
+  // Adds the pattern in `text`, centred on `place`. If the current pattern is empty or the opening
+  // soup, and the user gave no rule, the pasted one replaces it instead.
   void paste(std::string text, std::pair<BigInt, BigInt> place);
   void open(std::string path);
   void save(std::string path);
@@ -77,13 +78,13 @@ class Session {
   Control control_;
   std::size_t scene_bytes_ = 0;
 
-  // These are the session's thread's own.
+  // Once the session's thread has started, only it uses these.
   std::optional<Universe> universe_;
   std::optional<Pattern> start_;
   std::optional<Pattern> now_;
   std::deque<Pattern> undo_;
   bool is_soup_ = false;
-  bool edited_ = false;  // By the request at hand.
+  bool edited_ = false;  // Whether the current request has edited the pattern.
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable changed_;
@@ -93,7 +94,7 @@ class Session {
   bool playing_ = false;
   bool stepping_ = false;
   bool closing_ = false;
-  // Edits count from when they are asked for, so that none is missed while it waits.
+  // Edits that are still queued count as unsaved, so that quitting at once does not lose them.
   std::size_t waiting_edits_ = 0;
   bool unsaved_ = false;
   std::thread thread_;

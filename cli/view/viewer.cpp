@@ -95,7 +95,7 @@ void Viewer::handle(const SDL_Event& event) {
 void Viewer::press(SDL_Keycode key, bool control) {
   if (dialog_.open()) {
     dialog_.press(key, control);
-    // The letter that closed it is no command.
+    // The key that closed the dialog also arrives as text, which must not be taken for a command.
     if (!dialog_.open()) SDL_FlushEvent(SDL_TEXTINPUT);
     return;
   }
@@ -112,7 +112,7 @@ void Viewer::press(SDL_Keycode key, bool control) {
   if (key == SDLK_UP || key == SDLK_DOWN) pan(0, key == SDLK_UP ? -stride : stride);
 }
 
-// By character, so that any layout of the keyboard works.
+// Commands go by the character typed and not by the key, so that any keyboard layout works.
 void Viewer::type(char character) {
   if (character >= '1' && character <= '9') pen_state_ = character - '0';
   switch (SDL_tolower(character)) {
@@ -176,7 +176,7 @@ void Viewer::drag(const SDL_MouseMotionEvent& event) {
   if ((event.state & (SDL_BUTTON_LMASK | SDL_BUTTON_MMASK)) != 0) pan(-event.xrel, -event.yrel);
 }
 
-// A quick hand skips pixels, so each move is a line.
+// A fast mouse skips pixels, so this paints a line from the previous point.
 void Viewer::paint_to(SDL_Point point, bool starts_stroke) {
   const SDL_Point from = std::exchange(stroke_->last, point);
   const int steps = std::max({std::abs(point.x - from.x), std::abs(point.y - from.y), 1});
@@ -246,7 +246,7 @@ void Viewer::show() {
                    pace_.str(), "   scale ", view_.zoom, ":", brief(view_.shrink));
   const std::vector<std::string> panel =
       dialog_.open() ? dialog_.lines() : (help_ ? help_lines() : std::vector<std::string>());
-  // The title says it all too, for screen readers and the task bar.
+  // The title repeats the status, for screen readers and the task bar.
   const std::string notice = panel.empty() || help_ ? message_ : panel.front();
   window_.set_title(absl::StrCat(session_.has_unsaved_drawing() ? "*" : "", name_, " - ", status,
                                  notice.empty() ? "" : " - ", notice, " - hashlife"));

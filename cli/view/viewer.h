@@ -14,7 +14,7 @@ class Viewer {
  public:
   explicit Viewer(const ViewCommand& command);
 
-  // Until the window is closed.
+  // Handles events until the window is closed.
   void run();
 
  private:

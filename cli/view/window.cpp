@@ -43,7 +43,7 @@ void fill(SDL_Surface& screen, const SDL_Rect& area) {
 
 }  // namespace
 
-// Without a display SDL falls back on drivers that show nothing.
+// Without a display, SDL falls back on drivers that show nothing, so those count as a failure.
 Window::Libraries::Libraries() {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");

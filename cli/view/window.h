@@ -17,7 +17,7 @@ class Window {
   // Throws Failure::kFile if there is no display or no font.
   Window();
 
-  // Of the picture.
+  // The width and height of the picture, which is the window without its bar.
   [[nodiscard]] std::pair<int, int> size() const;
 
   void set_title(const std::string& title);

@@ -30,7 +30,8 @@ struct Analysis {
   };
 
   [[nodiscard]] const char* kind_name() const;
-  // As people write it: c/4 diagonal, (23,5)c/79. Nothing unless the whole pattern moves.
+  // The speed as people write it, such as "c/4 diagonal" or "(23,5)c/79". Returns nothing unless
+  // the whole pattern moves.
   [[nodiscard]] std::optional<std::string> speed() const;
   // "linear" or "quadratic".
   [[nodiscard]] std::optional<std::string> growth() const;
@@ -43,9 +44,9 @@ struct Analysis {
   std::optional<BigInt> settles_at;
   std::optional<BigInt> population;
   std::optional<std::string> apgcode;
-  // The commonest first. For a gun, what it fires in each period.
+  // The objects and their counts, commonest first. For a gun, those that it fires in each period.
   std::vector<Count> census;
-  // Of the population: 1 for linear growth, and 2 for quadratic.
+  // How the population grows: 1 for linearly, and 2 for quadratically.
   std::optional<int> degree;
   // The last generation looked at, where the answer rests on evidence and not on proof.
   std::optional<BigInt> looked_until;

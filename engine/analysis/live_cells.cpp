@@ -9,7 +9,8 @@ namespace {
 
 using Kind = Analysis::Kind;
 
-// Gives live cells and walls these states, and empties the rest.
+// Returns a copy in which live cells have the state `live`, walls have the state `wall`, and all
+// other cells are empty.
 Tree reduced(const Tree& cells, int live, int wall, int leaf_level) {
   StateMap map{};
   for (std::size_t state = 1; state < map.size(); state += 2) map[state] = live;
@@ -17,7 +18,8 @@ Tree reduced(const Tree& cells, int live, int wall, int leaf_level) {
   return with_states_mapped(cells, map, leaf_level);
 }
 
-// Among walls, a pattern runs under Super in a state that leaves no trail.
+// The rule under which a pattern with walls is analysed. It is Super even for a History pattern,
+// because Super has live states that leave no trail.
 Rule rule_with_walls(const Rule& rule, Budget& budget) {
   const auto& plain = rule.definition().live_cells;
   return Rule(
@@ -36,7 +38,9 @@ Analysis classify_among_walls(Simulator& simulator, Simulator& plain, const Tree
     return reduced(cells, SuperRule::kFirstWithoutTrail, SuperRule::kWall, kLowestLeafLevel);
   };
   Tree start = with_walls(tree);
-  // A label beside a wall stops a birth, but only in the first generation, since it is then gone.
+  // Super has dead states, such as labels, that a neighbouring wall erases, and no cell is born
+  // there in that generation. Dropping them can therefore change the first step, but no later one.
+  // If it does, the analysis starts one generation late.
   const Tree second = with_walls(simulator.run(tree, 1));
   const bool late = !same_cells(walled.run(start, 1), second);
   if (late) start = second;
@@ -44,13 +48,17 @@ Analysis classify_among_walls(Simulator& simulator, Simulator& plain, const Tree
 
   Analysis found = classify(walled, start, first, limit);
   const Tree live = live_cells(start);
-  // Walls keep the whole from moving, but a spaceship that never meets them is still one.
+  // The walls stand still, so the pattern as a whole never counts as a spaceship. If the live cells
+  // repeat from the start and never meet a wall, classify them without the walls.
   if (!late && found.settles_at == first &&
       displacement(live, live_cells(walled.run(start, *found.period)))) {
     return classify(plain, live, first, limit);
   }
+  // The walls were counted as cells.
   if (found.population)
     *found.population -= simulator.population(start) - simulator.population(live);
+  // What repeats only from the second generation on has settled, and is no still life or
+  // oscillator.
   if (late && found.kind <= Kind::kOscillator) {
     found = {.kind = Kind::kSettles,
              .period = found.period,

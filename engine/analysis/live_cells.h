@@ -10,16 +10,18 @@
 // walls of state 6, which kill them.
 namespace hashlife {
 
-// Nothing unless the rule is of those two families.
+// The two-state rule that the live cells follow, or nothing unless `rule` is History or Super.
 std::optional<Rule> rule_of_live_cells(const Rule& rule);
-// The cells of odd states, as a tree of two states.
+// The live cells, which are those in odd states, as a tree of two states.
 Tree live_cells(const Tree& cells);
 
-// Whether the live cells go through so many generations alone as they do among their walls.
+// Whether the walls make no difference to the live cells for that many generations. `simulator`
+// runs the rule with walls, and `plain` the two-state rule. False if there are too many generations
+// to compare.
 bool same_without_walls(Simulator& simulator, Simulator& plain, Tree cells,
                         std::int64_t generations);
 
-// As classify(), for a rule of those two families.
+// As classify(), for a History or Super rule.
 Analysis classify_live_cells(Simulator& simulator, const Tree& tree, const BigInt& generation,
                              const std::optional<BigInt>& limit);
 

@@ -54,7 +54,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 31> kCommonN
     {"xq4_27deee6", "heavyweight spaceship"},
 }};
 
-// Such as s4, p2 or q4.
+// The part of an apgcode between the x and the underscore: s and the population for a still life, p
+// and the period for an oscillator, or q and the period for a spaceship.
 std::string class_of(Simulator& simulator, const Tree& cells, const Motion& motion) {
   const std::int64_t period = motion.period * simulator.tick();
   if (motion.move != Displacement()) return absl::StrCat("q", period);
@@ -89,7 +90,8 @@ std::optional<std::string> canonical_apgcode(Simulator& simulator, const Tree& c
   Tree phase = cells;
   for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = simulator.advance(phase, 1)) {
     const Rect box = *bounding_box(phase);
-    // A hexagonal turn may halve a side.
+    // Give up early on a large phase. The factor of 2 is there because a rotation of the hexagonal
+    // grid can halve a side of the box.
     if (std::max(box.width, box.height) > 2 * kLongestCodedSide ||
         simulator.population(phase) > kMostCodedCells)
       return std::nullopt;

@@ -10,15 +10,18 @@
 // Names for periodic patterns of two states.
 namespace hashlife {
 
-// The shortest code of any phase and orientation, and of those the first in ASCII order. Nothing
-// for a large pattern. The motion has the least period.
+// Returns the shortest apgcode over all phases and orientations, and of those the first in ASCII
+// order. `motion` must have the least period. Returns nothing for a large pattern, a long period, a
+// bounded grid, or cells that cannot be described in two states.
 std::optional<std::string> canonical_apgcode(Simulator& simulator, const Tree& cells,
                                              const Motion& motion);
 
-// Two blocks side by side count as two. Nothing under a rule of more states.
+// Counts the objects in the ash by apgcode. Objects that merely lie close, such as two blocks side
+// by side, count separately. The census is empty under a rule of more than two states, except for
+// History and Super.
 std::vector<Analysis::Count> census_of(Simulator& simulator, const Ash& ash);
 
-// Empty for an object that has none in Life.
+// The object's everyday name in Life, such as "block", or "" if it is not a common object.
 std::string common_name(const std::string& apgcode);
 
 }  // namespace hashlife

@@ -20,7 +20,8 @@ void Recurrence::add(Residue term) {
   for (Residue& factor : repair_) factor = factor * scale;
 }
 
-// x^number, modulo the characteristic polynomial, weighs the first terms.
+// Computes x^number modulo the characteristic polynomial, by repeated squaring. The wanted term is
+// the sum of the first terms, weighted by the coefficients of that remainder.
 Residue Recurrence::at(const BigInt& number) const {
   Polynomial weights = {{0, 1}};
   for (int bit = number.bit_width(); bit-- > 0;) {

@@ -15,20 +15,22 @@ class Recurrence {
 
   [[nodiscard]] std::size_t terms() const { return terms_.size(); }
   [[nodiscard]] std::size_t order() const { return order_; }
-  // Whether it has foretold a term that did not go into finding it.
+  // Whether the recurrence has predicted a term correctly. Any 2n terms can be fitted by one of
+  // order n, so only the terms beyond those are evidence.
   [[nodiscard]] bool confirmed() const { return terms() > 2 * order_; }
 
-  // The term of that number, counted from 0. The order must be above 0.
+  // Predicts the term with that index, counted from 0. The order must be above 0.
   [[nodiscard]] Residue at(const BigInt& number) const;
 
  private:
   using Polynomial = std::vector<Residue>;
 
   std::vector<Residue> terms_;
-  // Times the latest terms, from the last back, these sum to 0.
+  // The recurrence itself: the sum over i of factors_[i] * terms_[n - i] is 0 for each n >= order_.
   Polynomial factors_ = {{0, 1}};
   std::size_t order_ = 0;
-  // The factors before the order last rose, scaled and moved along to cancel an error of 1.
+  // What add() uses to correct a wrong prediction. These are the factors from before the order last
+  // rose, shifted and scaled so that they give 1 at the newest term and 0 at the earlier ones.
   Polynomial repair_ = {{0, 1}};
 };
 

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kBase36 = "0123456789abcdefghijklmnopqrstuvwxyz";
 constexpr int kStripRows = 5;
 
-// Nothing at the end of the code.
+// Takes one base-36 digit, or returns nothing at the end of the code.
 std::optional<int> take_base36(Input& input) {
   const std::size_t value = input.at_end() ? kBase36.npos : kBase36.find(input.bytes().front());
   if (value == kBase36.npos) return std::nullopt;
@@ -21,6 +21,7 @@ std::optional<int> take_base36(Input& input) {
   return static_cast<int>(value);
 }
 
+// Encodes a run of empty columns: 0, w and x stand for 1, 2 and 3, and y with a digit for 4 to 39.
 std::string empty_columns(std::size_t count) {
   constexpr std::size_t kLongest = 39;
   std::string text;
@@ -38,6 +39,8 @@ bool starts_like_apgcode(std::string_view text) {
   return end > 2 && end != text.npos && text[end] == '_';
 }
 
+// The cells come in strips of five rows. Each digit below w is one column of a strip, with its top
+// cell in bit 0. The letters w, x and y skip empty columns, and z starts the next strip.
 Tree read_apgcode(Reading& reading) {
   constexpr int kW = 32;
   constexpr int kY = 34;
@@ -85,7 +88,8 @@ Tree read_apgcode(Reading& reading) {
     input.fail(absl::StrCat("the apgcode is damaged: it starts ", excerpt(prefix), " but has ",
                             population, " cells"));
   }
-  // The rest of a wrapped code would pass for a comment, and so would a second pattern.
+  // Refuse a next line that looks like more code. It may be the rest of a wrapped code, or a second
+  // pattern, and would otherwise be silently taken for a comment.
   const std::string_view next = input.skip_to_text() ? input.line() : "";
   if (!next.empty() &&
       without_blanks_around(next).find_first_not_of(std::string(kBase36) + "_") == next.npos) {

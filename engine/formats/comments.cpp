@@ -54,7 +54,7 @@ void Comments::read_line(Input& input) {
 }
 
 void Comments::add(Input& input, std::string line) {
-  // The string's header in a growing vector, and its allocation's.
+  // Allows for the std::string itself, spare room in the vector, and the allocator's bookkeeping.
   constexpr std::size_t kOverhead = 4 * sizeof(std::string);
   bytes_ += line.size() + 1;
   if (bytes_ > limits::kCommentBytes) {

@@ -11,11 +11,11 @@
 
 namespace hashlife {
 
-// For text that is written to a file, from `start` on. Golly ends a line at 0xff, and control
-// characters would act on a terminal.
+// Makes the text from `start` on safe to write to a file. It replaces the byte 0xff, at which Golly
+// ends a line, and control characters, which would act on a terminal.
 void make_harmless(std::string& text, std::size_t start = 0);
 
-// Starts each comment that a checkpoint keeps for itself.
+// The prefixes of the comments in which a checkpoint stores its own data.
 inline constexpr std::string_view kCheckpointHeading = "#C hashlife checkpoint ";
 inline constexpr std::string_view kCheckpointAnswer = "#C hashlife answer ";
 
@@ -30,9 +30,10 @@ class Comments {
   // Consumes the rest of the line.
   void read_line(Input& input);
 
-  // These stay charged to the budget for as long as they live.
+  // The lines stay charged to the memory budget for as long as any pointer to them lives.
   [[nodiscard]] SharedLines lines() const { return {kept_, &kept_->lines}; }
-  // A checkpoint's own are kept apart, since they would be false in any other file.
+  // A checkpoint's own comments are kept apart, since they would be untrue if saved in another
+  // file.
   [[nodiscard]] SharedLines checkpoint_lines() const { return {kept_, &kept_->checkpoint_lines}; }
 
  private:

@@ -73,7 +73,8 @@ bool is_picture_row(std::string_view line) {
   return !only(line, kDecimalDigits);
 }
 
-// Whether a line in view shows that all before it is prose, however it looks.
+// Whether a later line within the lookahead is clearly a header. If so, the current line is prose,
+// however much it looks like cells.
 bool header_follows(Input& input) {
   const std::string_view text = input.bytes().substr(0, Input::kLookahead);
   return any_line(text.substr(input.line().size()), [](std::string_view line) {
@@ -82,8 +83,8 @@ bool header_follows(Input& input) {
   });
 }
 
-// Old collections write x, y and z for live cells. Words are made of those too, so this asks for
-// more.
+// Recognises RLE data with no header that uses x, y or z for live cells, as old collections do.
+// Words such as "boxy" have the same letters, so this needs more evidence than is_rle_data().
 bool starts_rle_with_highlights(Input& input) {
   const std::string_view line = input.line();
   const std::string_view data = line.substr(0, line.find('!'));
@@ -93,7 +94,8 @@ bool starts_rle_with_highlights(Input& input) {
          !header_follows(input);
 }
 
-// After prose, a row alone makes a picture only at the very end.
+// Whether a picture starts here. After prose, a line such as "..." could be more prose, so a row
+// counts only if another follows it, or if it has a live cell and ends the text.
 bool starts_picture(Input& input, bool after_prose) {
   const std::string_view line = input.line();
   if (!line.starts_with('!') && !is_picture_row(line)) return false;
@@ -121,6 +123,7 @@ bool skip_to_start_within_line(Reading& reading) {
   return true;
 }
 
+// The reader for a pattern that starts on the current line, or null if none does.
 CellReader reader_for(Reading& reading, bool after_prose) {
   const std::string_view line = reading.input.line();
   if (line.starts_with("[M2]")) return read_macrocell;
@@ -155,7 +158,7 @@ void refuse_binary_kinds(std::string_view bytes) {
   }
 }
 
-// For lines that settle the matter, whatever follows them.
+// Throws if this line proves that the file is not a pattern, whatever follows it.
 void refuse_foreign_line(Input& input) {
   const std::string_view line = input.line();
   if (line.starts_with('#')) return;
@@ -168,7 +171,7 @@ void refuse_foreign_line(Input& input) {
   }
 }
 
-// What to say of a file with this line if no header follows; empty if the line tells nothing.
+// The error to report for this line if no pattern is found later, or "" if the line gives no clue.
 std::string diagnosis(std::string_view line) {
   if (is_rle_data(line))
     return "RLE data that follows other text needs a header (x = ..., y = ...)";

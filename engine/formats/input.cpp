@@ -19,7 +19,8 @@
 
 namespace hashlife {
 
-// A file's bytes after gzip, and as UTF-8 if a byte order mark says that they are UTF-16.
+// Supplies a file's bytes, inflated if they are gzipped, and converted to UTF-8 if a byte order
+// mark says that they are UTF-16.
 class Input::Source {
  public:
   Source(const std::string& path, const Control& control) : control_(&control) {
@@ -84,7 +85,8 @@ class Input::Source {
                                     : "the gzip data is damaged or fails its checksum");
   }
 
-  // A pipe does not tell how much has been taken from it.
+  // Refuses gzip data that inflates beyond the limits. A pipe does not tell how many bytes have
+  // been read from it, so there only the absolute limit applies, not the ratio.
   void check_inflation() {
     const std::int64_t inflated = gztell(file_.get());
     if (inflated <= limits::kFreelyInflatedBytes || gzdirect(file_.get()) != 0) return;
@@ -122,7 +124,7 @@ class Input::Source {
   }
 
   const Control* control_;
-  std::string_view text_;  // What is left, where there is no file.
+  std::string_view text_;  // The text still to be read, if the source is not a file.
   std::unique_ptr<gzFile_s, Close> file_;
   std::unique_ptr<void, Close> utf16_;
   std::string ahead_;  // Read, but not yet passed on.
@@ -154,7 +156,8 @@ void Input::refill() {
   std::fill_n(start + end_, kPadding, '\0');
 }
 
-// CRLF that has been converted once too often has two returns, and is still one line end.
+// Turns each line end into '\n' in place, and returns the new size. CR CR LF, which comes of
+// converting a file twice, counts as one line end.
 std::size_t Input::unify_line_ends(char* text, std::size_t size) {
   if (std::memchr(text, '\r', size) == nullptr) return size;
   for (; !drained_ && held_returns_ < 2 && size > 0 && text[size - 1] == '\r'; --size)
@@ -178,7 +181,7 @@ bool Input::skip_to_text() {
 }
 
 std::int64_t Input::line_number() {
-  // A narrow sum vectorises far better than std::count's.
+  // A 32-bit sum vectorises far better than the 64-bit one in std::count.
   std::uint32_t line_ends = 0;
   for (const char c : std::string_view(buffer_->data() + counted_, next_ - counted_)) {
     line_ends += c == '\n' ? 1 : 0;

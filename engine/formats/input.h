@@ -29,8 +29,8 @@ class Input {
   Input& operator=(const Input&) = delete;
   ~Input();
 
-  // What comes next: at least kLookahead bytes, or all that is left. Views last until the next call
-  // of bytes() that follows a skip().
+  // The bytes that come next: at least kLookahead of them, or all that are left. After a skip(),
+  // the next call may refill the buffer, which invalidates earlier views.
   std::string_view bytes() {
     if (end_ - next_ < kLookahead && !drained_) refill();
     return {buffer_->data() + next_, end_ - next_};
@@ -62,9 +62,10 @@ class Input {
   std::unique_ptr<Buffer> buffer_;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
-  std::size_t counted_ = 0;  // line_number_ is that of this byte.
+  std::size_t counted_ = 0;  // Line ends have been counted up to this offset in the buffer.
   std::int64_t line_number_ = 1;
-  // From the end of the last read, until the next shows what follows.
+  // How many carriage returns ended the last read. They are held back until the next read shows
+  // whether a line feed follows.
   std::size_t held_returns_ = 0;
   bool drained_ = false;
 };

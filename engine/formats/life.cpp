@@ -53,7 +53,7 @@ class LifeReader {
     } else if (without_blanks_around(line) == "#N") {
       reading_.state_rule("B3/S23");
     } else if (starts_xlife_list(line)) {
-      // Both kinds of list count from the origin.
+      // Nothing to do: the coordinates after both #A and #R are taken from the origin.
     } else if (line.starts_with("#R") || line.starts_with("#r ")) {
       reading_.state_rule(line.substr(2));
     } else if (line.starts_with("#I ") || line.starts_with("#B ")) {

@@ -9,7 +9,8 @@
 // Life 1.05, which has blocks of . and *, and Life 1.06, which lists coordinates.
 namespace hashlife {
 
-// Of a line such as #P -4 3. Nothing if it has anything but two numbers or none.
+// The corner that a line such as "#P -4 3" gives, or (0, 0) for a bare "#P". Returns nothing if
+// anything but two numbers follows the tag.
 std::optional<Reading::Point> block_corner_of(std::string_view line);
 
 // A bare #A or #R, under which Xlife lists coordinates as Life 1.06 does.

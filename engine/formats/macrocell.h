@@ -8,8 +8,9 @@
 
 namespace hashlife {
 
-// The format's own leaf is a quarter of ours: 8 by 8 cells of two states, or 2 by 2 of any. Bit x
-// of byte y is the bit in column x of row y.
+// A patch is a leaf of the file format, and a quarter of one of our leaves: 8 by 8 cells of two
+// states, or 2 by 2 cells of any state. Bit x of byte y is column x of row y in that quarter of
+// Leaf::rows.
 using Patch = std::uint64_t;
 inline constexpr unsigned kPatchSide = 8;
 
@@ -25,7 +26,7 @@ inline Patch patch_of(const Leaf& leaf, std::size_t quarter) {
 // Starts each line of a rule's text, so that other programs take it for a comment.
 inline constexpr std::string_view kMacrocellRuleLine = "#|";
 
-// Where the format puts a root: its south-east quarter starts at (0, 1).
+// The area that a root of this level covers. The format puts its south-east quarter at (0, 1).
 inline Rect macrocell_square(int level) {
   const BigInt half = BigInt::power_of_two(level - 1);
   return {-half, 1 - half, half * 2, half * 2};

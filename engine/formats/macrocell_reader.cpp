@@ -15,17 +15,20 @@
 namespace hashlife {
 namespace {
 
-using Number = std::uint32_t;  // Of a node, in the order of the file.
+using Number = std::uint32_t;  // A node's number: its place in the file, from 1. 0 is empty.
 using Children = std::array<Number, 4>;
 
-// Takes a number from a view of an Input. Up to seven digits take no branch on their length, which
-// could not be predicted.
+// Takes a decimal number from the text, which must be a view of an Input: this loads eight bytes at
+// once and relies on the padding. Up to seven digits are converted with no branch on their number,
+// which would be mispredicted.
 bool take_number(std::string_view& text, std::uint64_t& number) {
   constexpr std::uint64_t kEachByte = 0x0101010101010101;
   if (text.starts_with(' ')) text.remove_prefix(1);
   drop_blanks(text);
   std::uint64_t digits = 0;
   std::memcpy(&digits, text.data(), sizeof digits);
+  // Digits become bytes from 0 to 9. Any other byte has a bit in its upper half, either as it is or
+  // after adding 6, so the lowest bit of `others` marks the end of the number.
   digits ^= '0' * kEachByte;
   const std::uint64_t others = (digits | (digits + 6 * kEachByte)) & 0xf0 * kEachByte;
   const auto size = static_cast<std::size_t>(std::countr_zero(others)) / 8;
@@ -35,6 +38,8 @@ bool take_number(std::string_view& text, std::uint64_t& number) {
     text.remove_prefix(static_cast<std::size_t>(end - text.data()));
     return error == std::errc();
   }
+  // Shift out what follows the number. Then merge neighbours: digits into pairs, pairs into fours,
+  // and fours into the whole, as in 1 2 3 4 -> 12 34 -> 1234.
   digits <<= 64 - 8 * size;
   digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
   digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
@@ -53,12 +58,13 @@ Leaf leaf_of(const std::array<Patch, 4>& patches) {
   return leaf;
 }
 
-// The nodes of a file. Each depends on those just before it, so they wait in a queue for each level
-// until there are enough to intern in batches.
+// The nodes of a file, by number. Interning is fastest in batches, but a node usually depends on
+// those just before it. So nodes wait in one queue for each level, and the queues are interned from
+// the lowest level up. As a RootSet, this keeps the squares alive through a garbage collection.
 class Nodes : public RootSet {
  public:
   struct Node {
-    Id id = kEmpty;  // Below the leaves, an index into patches_.
+    Id id = kEmpty;  // For a node smaller than our leaves, an index into patches_.
     std::uint16_t level = 0;
     bool used = false;
   };
@@ -72,7 +78,8 @@ class Nodes : public RootSet {
   [[nodiscard]] std::size_t last() const { return nodes_.size() - 1; }
   Node& operator[](std::size_t number) { return nodes_[number]; }
 
-  // The first patch settles the kind of leaves. False for a later one of the other kind.
+  // The first patch decides whether the file has 8x8 or 2x2 leaves. Returns false for a later patch
+  // of the other kind.
   bool add_patch(int level, Patch patch) {
     if (patches_.size() == 1) leaf_level_ = level + 1;
     add_node(level, static_cast<Id>(patches_.size()));
@@ -112,7 +119,8 @@ class Nodes : public RootSet {
   }
 
  private:
-  // The last queue takes all higher levels, whose nodes are few.
+  // The last queue takes all higher levels, whose nodes are few. They may depend on each other, so
+  // they are interned one at a time.
   static constexpr std::size_t kQueues = 10;
   static constexpr std::size_t kMostWaiting = 4096;
 
@@ -230,7 +238,7 @@ class MacrocellReader {
     input_.skip(line.size() - rest.size());
   }
 
-  // This and read_parent() return the rest of the line.
+  // Reads an 8x8 leaf. Like read_parent(), it returns the rest of the line.
   std::string_view read_patch(std::string_view rest) {
     Patch patch = 0;
     unsigned x = 0;
@@ -280,7 +288,7 @@ class MacrocellReader {
       add_states(quarters);
       return rest;
     }
-    // Node 0 fits every level, which spares each child a branch.
+    // Node 0 is the empty node of any level. Giving it the expected level saves a branch in use().
     nodes_[0].level = static_cast<std::uint16_t>(level - 1);
     Children children{};
     for (std::size_t i = 0; i < children.size(); ++i) children[i] = use(quarters[i], level - 1);

@@ -12,7 +12,7 @@
 namespace hashlife {
 namespace {
 
-using Number = std::uint32_t;  // Of a node, in the order of the file.
+using Number = std::uint32_t;  // A node's number: its place in the file, from 1. 0 is empty.
 
 class NodeWriter {
  public:
@@ -23,7 +23,8 @@ class NodeWriter {
         squares_(Allocator<Id>(store.budget())),
         patches_(Allocator<Id>(store.budget())) {}
 
-  // Writes a square after all within it, unless it has been written. Returns its number.
+  // Writes a square's descendants and then the square, skipping any that are already written.
+  // Returns its number.
   Number write(Id id, int level) {
     if (id == kEmpty) return 0;
     if (const auto known = squares_.find(id); known != squares_.end()) return known->second;
@@ -65,7 +66,8 @@ class NodeWriter {
   Number write_patch(Patch patch) {
     char* next = output_.space();
     for (; patch != 0; patch >>= kPatchSide) {
-      // A whole row, of which the dead cells at the end are then written over.
+      // Write all eight cells, but advance only past the last live one, so that the trailing dead
+      // cells are overwritten.
       for (unsigned x = 0; x < kPatchSide; ++x) next[x] = ".*"[patch >> x & 1];
       next += std::bit_width(patch & 0xff);
       *next++ = '$';
@@ -111,9 +113,10 @@ class NodeWriter {
   Number written_ = 0;
 };
 
-// Of the smallest root that holds the box.
+// The level of the smallest root that holds the box.
 int root_level(const Rect& box) {
-  // From the centre, which lies between x = -1 and 0 and between y = 0 and 1.
+  // The box's furthest extent from the root's centre, which lies between x = -1 and 0 and between y
+  // = 0 and 1.
   const BigInt reach = std::max({-box.x, box.x + box.width, 1 - box.y, box.y + box.height - 1});
   return std::max(Tree::kMinLevel, (reach - 1).bit_width() + 1);
 }

@@ -66,7 +66,9 @@ class McellReader {
     }
   }
 
-  // Other games have rules that only look like those that we know.
+  // Works out the rule and the grid from the settings. MCell calls a family of rules a game. Games
+  // other than those named here are refused, since their rules can look like ours but mean
+  // something else.
   void settle_rule() {
     const std::string game = absl::AsciiStrToLower(game_);
     if (game == "rules table" && reading_.stated_rule == kHistoricalLife) {
@@ -84,7 +86,8 @@ class McellReader {
     states_ = reading_.settled_rule().states();
   }
 
-  // A line may end within a count or a state.
+  // Reads one #L line. It may end in the middle of a count or a two-letter state, so count_ and
+  // prefix_ carry over to the next.
   void read_cells() {
     if (states_ == 0) settle_rule();
     while (!input_.at_end() && !input_.bytes().starts_with('\n')) {
@@ -115,7 +118,7 @@ class McellReader {
     if (count == 0) input_.fail("a run count is 0");
     count_.clear();
     if (symbol == '$') return builder_.end_rows(count);
-    // MCell saves the age of a cell as its state, where the rule has no use for that state.
+    // MCell may save a live cell's age as its state, so a state that the rule lacks means alive.
     const int state = std::exchange(prefix_, 0) * kStateLetters + state_of_capital(symbol);
     builder_.add_run(state < states_ ? state : 1, count);
   }
@@ -136,7 +139,7 @@ class McellReader {
   std::string board_;
   bool wraps_ = false;
   bool has_golly_rule_ = false;
-  int states_ = 0;  // Once the rule is settled.
+  int states_ = 0;  // The rule's number of states, or 0 until the rule is settled.
   std::string count_;
   int prefix_ = 0;
 };

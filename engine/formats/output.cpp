@@ -6,7 +6,8 @@
 
 namespace hashlife {
 
-// gzwrite() would go on waiting for a full pipe after a signal.
+// Compresses with deflate() and leaves the writing to OutputFile. zlib's own gzwrite() would go on
+// waiting for a full pipe after a signal.
 class Output::Gzip {
  public:
   Gzip() : packed_(std::make_unique_for_overwrite<Buffer>()) {

@@ -19,7 +19,7 @@ class Output {
   static constexpr std::size_t kSpace = 256;
 
   Output(const std::string& path, bool gzip, const Control& control);
-  // To the end of a string instead.
+  // Appends to a string instead of writing a file.
   Output(std::string& text, const Control& control);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
@@ -35,7 +35,7 @@ class Output {
   void write(std::string_view text);
   void write_lines(std::span<const std::string> lines);
 
-  // Without this, no file is left.
+  // Finishes the output. If this is never called, the file is not created or changed.
   void commit();
 
  private:

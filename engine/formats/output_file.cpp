@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail(int error = errno) { throw_system_error(error); }
 
-// A writer holds a lock on its temporary file, so one without a lock was left by a kill.
+// A writer holds a lock on its temporary file, so an unlocked one was left by a killed process.
 void remove_if_abandoned(const fs::path& temporary) {
   const int descriptor = open(temporary.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
   if (descriptor < 0) return;
@@ -60,7 +60,7 @@ void OutputFile::check(const std::string& path) {
   }
 }
 
-// Delegating makes the destructor clean up after a failure here.
+// Once the delegated constructor has finished, the destructor runs even if this body throws.
 OutputFile::OutputFile(const std::string& path, const Control& control) : OutputFile(control) {
   if (is_stream(path)) {
     open_stream(path);
@@ -98,7 +98,8 @@ void OutputFile::open_temporary(const std::string& path) {
   target_ = behind_links(path);
   remove_if_abandoned(temporary_name(0));
 #ifdef O_TMPFILE
-  // A file without a name leaves nothing behind a kill. Not every file system has them.
+  // Prefer a file with no name, which vanishes if the process is killed. That needs support from
+  // the file system, and /proc to give the file a name later.
   descriptor_ = open((target_.parent_path() / ".").c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, mode);
   if (descriptor_ >= 0 && access(own_name().c_str(), F_OK) != 0)
     close(std::exchange(descriptor_, -1));
@@ -110,21 +111,24 @@ void OutputFile::open_temporary(const std::string& path) {
   }
   flock(descriptor_, LOCK_EX | LOCK_NB);
   if (!exists) return;
-  // Only root may give a file away, and some file systems have no owners or modes. The save is
-  // worth more than either.
+  // Copy the old file's mode and owner where possible. Failures are ignored: only root may give a
+  // file away, some file systems have no owners or modes, and the save matters more.
   fchmod(descriptor_, mode);
   if (fchown(descriptor_, old.st_uid, old.st_gid) != 0)
     std::ignore = fchown(descriptor_, -1, old.st_gid);
 }
 
+// A path to the open file that works even while it has no name.
 std::string OutputFile::own_name() const { return absl::StrCat("/proc/self/fd/", descriptor_); }
 
-// The name follows from the target's, so that the next save finds what a killed one has left.
+// The name is derived from the target's, so that the next save finds what a killed one has left.
 fs::path OutputFile::temporary_name(int number) const {
   const std::size_t hash = std::hash<std::string>()(target_.filename());
   return target_.parent_path() / absl::StrCat(".hashlife-", absl::Hex(hash), "-", number);
 }
 
+// Gives the temporary file the first free name, unless it has one. `create` makes a file of that
+// name, or returns -1 and sets errno.
 void OutputFile::name_temporary(absl::FunctionRef<int(const char*)> create) {
   for (int number = 0; temporary_.empty(); ++number) {
     fs::path name = temporary_name(number);
@@ -147,7 +151,8 @@ void OutputFile::commit() {
     return;
   }
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail();
-  // A new file needs no other name first.
+  // If the target does not exist, the nameless file can become it directly. A link cannot replace a
+  // file, so otherwise it needs a temporary name and a rename.
   if (temporary_.empty() && link_as(target_.c_str()) == 0) return;
   name_temporary([this](const char* name) { return link_as(name); });
   if (std::rename(temporary_.c_str(), target_.c_str()) == 0) return temporary_.clear();
@@ -156,7 +161,8 @@ void OutputFile::commit() {
   if (!copy_into_target()) fail_keeping_temporary(errno == ENOENT ? error : errno);
 }
 
-// Room is claimed first where the file system can do that, so that a full disk leaves the old text.
+// Overwrites the target in place. Disk space is reserved first where the file system allows, so
+// that a full disk leaves the old contents intact.
 bool OutputFile::copy_into_target() const {
   const int target = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
   if (target < 0) return false;
@@ -170,6 +176,8 @@ bool OutputFile::copy_into_target() const {
   return close(target) == 0 && copied;
 }
 
+// Throws, but first moves the finished temporary file to a rescue name, so that the result
+// survives.
 void OutputFile::fail_keeping_temporary(int error) {
   fs::path kept = rescue_path(target_);
   if (std::rename(temporary_.c_str(), kept.c_str()) != 0) fail(error);

@@ -10,18 +10,21 @@
 
 namespace hashlife {
 
-// Through an OutputFile. Throws WriteError.
+// Writes a whole file through an OutputFile. Throws WriteError.
 void write_whole(const std::string& path, std::string_view bytes, const Control& control);
 
 // The first of NAME.rescued.EXT, NAME.rescued-2.EXT and so on that is free, for a result that could
 // not be written where it was meant to go.
 std::filesystem::path rescue_path(std::filesystem::path meant);
 
-// A file that appears whole or not at all. One that may be written but not replaced is overwritten,
-// once a whole copy lies beside it. Errors are Failure::kFile and do not name the path.
+// A file that appears whole or not at all: the bytes go to a temporary file, which commit() puts in
+// the target's place. If the target can be written but not replaced, commit() copies the finished
+// temporary file into it instead. A stream, such as a pipe, is written directly. Errors are
+// Failure::kFile and do not name the path.
 class OutputFile {
  public:
-  // Throws as the constructor would, but opens no stream: a pipe's reader would see its end.
+  // Throws if the path cannot be written. It does not open a stream, since closing that again would
+  // tell a pipe's reader that the data has ended.
   static void check(const std::string& path);
 
   OutputFile(const std::string& path, const Control& control);
@@ -46,7 +49,7 @@ class OutputFile {
   const Control* control_;
   int descriptor_ = -1;
   std::filesystem::path target_;     // Empty for a stream.
-  std::filesystem::path temporary_;  // Empty while the file has no name of ours.
+  std::filesystem::path temporary_;  // Empty unless there is a named temporary file to remove.
 };
 
 }  // namespace hashlife

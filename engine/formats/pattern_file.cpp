@@ -25,7 +25,7 @@ namespace {
 struct Format {
   const char* name;
   void (*write)(const PatternFile&, const Rect& box, Output&);
-  // Null where the size follows the distinct squares, and so is never absurd.
+  // Null for macrocell, whose size is proportional to the tree in memory and so needs no limit.
   BigInt (*estimated_bytes)(const BigInt& population, const Rect& box);
   bool holds_rule;
 };
@@ -95,7 +95,8 @@ void check_size(const Format& format, const BigInt& generation, const BigInt& po
   }
 }
 
-// Without a position, RLE is centred by the size in its header, if that fits.
+// Places RLE that gives no position on a bounded grid. It is centred by the size in its header if
+// that fits, and otherwise starts at the grid's corner.
 Tree placed_by_header(const Tree& cells, const Reading::Point& size, const Grid& grid) {
   const bool fits = size.x > 0 && size.y > 0 && (grid.width == 0 || size.x <= grid.width) &&
                     (grid.height == 0 || size.y <= grid.height);
@@ -103,7 +104,9 @@ Tree placed_by_header(const Tree& cells, const Reading::Point& size, const Grid&
               : cells.moved(grid.area().x, grid.area().y);
 }
 
-// A file's own grid drops what lies outside it. One from the caller loses nothing.
+// Puts the cells on a bounded grid. If the grid is the file's own, cells outside it are dropped. If
+// the caller gave it, none may be lost: a pattern that sticks out is centred, or refused if it is
+// too large.
 Tree placed_on_grid(Tree cells, const Reading& reading, const Grid& grid) {
   if (!grid.bounded() || cells.empty()) return cells;
   if (reading.size && !reading.position) cells = placed_by_header(cells, *reading.size, grid);

@@ -18,7 +18,8 @@ struct PatternFile {
   [[nodiscard]] std::span<const std::string> comment_lines() const {
     return comments ? std::span(*comments) : std::span<const std::string>();
   }
-  // The text of a rule file that another machine, or another folder, would lack.
+  // The text of the rule file to save with the pattern, so that it can be read anywhere. Empty if
+  // the rule is built in or installed with Golly.
   [[nodiscard]] std::string_view rule_to_embed() const {
     const auto& file = rule.definition().file;
     return file && !file->installed ? rule.file_text() : "";
@@ -27,9 +28,10 @@ struct PatternFile {
   Tree cells;
   Rule rule;
   BigInt generation;
-  // Whole lines, each with its #C, #N, #O or #D. Either may be null.
+  // Whole lines, each with its #C, #N, #O or #D. This and `checkpoint_lines` may be null.
   SharedLines comments;
-  SharedLines checkpoint_lines;  // They are read, but never written.
+  // A checkpoint's own comments. The readers fill this in, and the writers ignore it.
+  SharedLines checkpoint_lines;
 };
 
 // Reads a file whatever its name says, standard input for "-", or an apgcode that names no file.
@@ -38,7 +40,8 @@ PatternFile read_pattern(Store& store, const std::string& path, RuleOptions rule
 // The same from text, which is not gzipped.
 PatternFile parse_pattern(Store& store, std::string_view text, const RuleOptions& rules = {});
 
-// A checkpoint is a macrocell file under any name that does not say otherwise.
+// Why a file is written. A checkpoint is always macrocell, and may have any name except one with
+// the extension of another format.
 enum class Purpose : std::uint8_t { kPattern, kCheckpoint };
 
 // Throws Failure::kUsage if the name shows no format that we write, and Failure::kFile if the file
@@ -52,8 +55,8 @@ void check_format_holds(const Rule& rule, const std::string& path);
 std::string pattern_text(const PatternFile& pattern, const BigInt& population,
                          const std::string& extension);
 
-// Writes atomically in the format of the extension, then perhaps .gz, or RLE to standard output for
-// "-". Errors name the path.
+// Writes the file atomically, in the format that its extension names, and gzipped if .gz follows.
+// "-" writes RLE to standard output. Errors name the path.
 void write_pattern(const PatternFile& pattern, const BigInt& population, const std::string& path,
                    Purpose purpose = Purpose::kPattern);
 

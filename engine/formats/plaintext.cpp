@@ -71,7 +71,8 @@ void read_picture_row(Reading& reading, absl::FunctionRef<void(bool, const BigIn
 Tree read_plaintext(Reading& reading) {
   Input& input = reading.input;
   RowBuilder builder(reading.store, 0, 0);
-  // Without any dots, uneven indentation may stand for dead cells.
+  // In a picture without dots, uneven indentation may stand for dead cells. That is ambiguous, so
+  // such a picture is refused.
   bool has_dots = false;
   std::string first_indentation;
   std::int64_t uneven_line = 0;

@@ -8,14 +8,16 @@
 #include "engine/formats/pattern_file.h"
 #include "engine/formats/reading.h"
 
-// Pictures of cells: plaintext (.cells), dblife with its counts, and the same without comments.
+// Formats that draw the cells as rows of characters: plaintext (.cells), dblife, which adds run
+// counts, and bare rows with no comments.
 namespace hashlife {
 
 inline constexpr std::string_view kLiveMarks = "Oo*Xx";
 inline constexpr const char* kSpacesInPicture =
     "spaces in a picture may or may not be cells; use . for each dead cell";
 
-// Moves past the blanks at the start of a line, and returns a mark for each that takes up room.
+// Skips the blanks at the start of a line. Returns a space or a tab for each that has any width, so
+// that the indentation of lines can be compared.
 std::string take_indentation(Input& input);
 
 // A line of dblife's cursor commands, such as 4k7h@!. Golly takes it for an empty row.

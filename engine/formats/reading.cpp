@@ -89,7 +89,7 @@ void Reading::refuse_digits(const std::string& what) {
   input.fail(absl::StrCat(what, " is beyond the limit of ", limits::kDigits, " digits"));
 }
 
-// Counts may be split by white space, as a hard wrap leaves them.
+// White space may come between the digits, since a mailer or an editor may wrap lines anywhere.
 BigInt Reading::read_count(std::uint32_t so_far) {
   BigInt count = so_far;
   int digits = 0;

@@ -23,34 +23,39 @@ struct Reading {
   [[nodiscard]] bool rule_replaced() const {
     return rule_options.rule && !rule_options.rule->starts_with(':');
   }
-  // Replaces any rule that was stated before, which then need not be one that we know.
+  // Records the rule that the file states. It replaces any earlier one, which is never looked up
+  // and so may be unknown.
   void state_rule(std::string_view text);
-  // Finds the rule. Its definition may follow the cells, so most formats leave this to the end.
+  // Looks up the rule on the first call, and returns the same one afterwards. The rule's definition
+  // may follow the cells, so most formats call this only at the end.
   const Rule& settled_rule();
 
-  // Notes a cell's state, for when the rule is known.
+  // Notes that a cell has this state, so that check_states() can test it once the rule is known.
   void note_state(std::uint64_t state) {
     if (state >= kMostStates || (state > 1 && first_lines_[state] == 0)) note_new_state(state);
   }
   // Throws for the first cell whose state the rule lacks.
   void check_states();
 
-  // These throw, naming the current line.
+  // The errors from these three name the current line.
   BigInt integer(std::string_view text, const std::string& what);
   void set_generation(std::string_view text);
   [[noreturn]] void refuse_digits(const std::string& what);
-  // Reads a count, if there is one, whose first digits gave `so_far`. It is 0 if there is none.
+  // Reads a run count, or returns 0 if there is none. `so_far` is the value of any digits that the
+  // caller has already read.
   BigInt read_count(std::uint32_t so_far = 0);
 
-  // States a rule that is mentioned in passing, if it is one that needs no file. False if not.
+  // Calls state_rule() if the text is a rule that needs no file, and returns whether it did. This
+  // is for text that may or may not be meant as a rule.
   bool note_rule(std::string_view text);
   // The same for a line such as "Rule: B36/S23".
   bool note_labelled_rule(std::string_view line);
-  // Whether the rest of the file is a few lines of words, none of which starts with two `marks`.
+  // Whether the rest of the file is a short piece of prose, such as a signature. `marks` are the
+  // characters of the format's data: a line that starts with two of them is not prose.
   bool only_prose_follows(std::string_view marks);
 
-  // Reads from an @RULE line to the end of the file. After its table or tree, a code fence ends it
-  // too, and so does a pattern if one is `awaited`.
+  // Reads from an @RULE line to the end of the file. Once its table or tree has begun, it also
+  // stops at a code fence and, if the pattern is still `awaited`, at the start of a pattern.
   void read_embedded_rule(bool awaited);
   RuleText& embedded_rule();
   // Keeps the text that follows the cells as comments, and reads to the end of the file.
@@ -76,14 +81,15 @@ struct Reading {
   std::optional<Point> block_corner;
   std::string block_rule;
   bool in_xlife_list = false;  // A bare #A or #R came last, so coordinates may follow.
-  std::string indentation;     // Of the line on which the pattern starts.
-  bool quoted = false;         // As in a reply, where each line starts with >.
+  std::string indentation;     // The indentation of the line on which the pattern starts.
+  bool quoted = false;         // Whether lines start with >, as in a quoted reply.
 
  private:
   void note_new_state(std::uint64_t state);
 
   std::optional<Rule> rule_;
-  std::array<std::int64_t, kMostStates> first_lines_{};  // Of each state, or 0.
+  // The line on which each state first occurs, or 0.
+  std::array<std::int64_t, kMostStates> first_lines_{};
 };
 
 }  // namespace hashlife

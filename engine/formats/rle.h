@@ -9,7 +9,7 @@ namespace hashlife {
 // Reads from the header, or from the data if there is none, up to the end of the cells.
 Tree read_rle(Reading& reading);
 
-// About the most that the data can take, however the cells lie within their box.
+// Roughly the largest size that the RLE data can have, however the cells lie within their box.
 BigInt estimated_rle_bytes(const BigInt& population, const Rect& box);
 
 // `box` is the bounding box of the cells.

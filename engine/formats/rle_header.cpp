@@ -18,14 +18,14 @@ bool take_key(std::string_view& text, std::string_view key) {
   return true;
 }
 
-// The word before the = of a field that starts the text; empty if none does.
+// If the text starts with a field such as "h = 3", returns its key, and otherwise "".
 std::string_view key_of_field(std::string_view text) {
   drop_blanks(text);
   const std::string_view key(text.begin(), std::ranges::find_if_not(text, absl::ascii_isalpha));
   return take_key(text, key) ? key : "";
 }
 
-// Up to the next comma or blank.
+// Takes a field's value, which ends at a comma or a blank, and any comma after it.
 std::string_view take_value(std::string_view& text) {
   std::string_view field = text.substr(0, text.find(','));
   const std::size_t size = field.size();
@@ -53,7 +53,8 @@ bool is_corner_line(std::string_view line) {
          line.find_first_not_of("+-0123456789 \t", 2) == std::string_view::npos;
 }
 
-// A rule ends at white space, since data may follow it, unless it goes on as "Day & Night" does.
+// Takes the rule. It normally ends at white space, since data may follow on the same line. More
+// words are taken only if together they name a rule, as "Day & Night" does.
 std::string_view take_rule(std::string_view& text, Budget& budget) {
   constexpr int kMostWords = 8;
   drop_blanks(text);
@@ -76,8 +77,8 @@ std::string_view take_rule(std::string_view& text, Budget& budget) {
   return rule;
 }
 
-// Passes over fields that other programs add to the header, such as h = -1. One that holds a rule
-// may be a misspelling, and stays.
+// Skips fields that other programs add to the header, such as h = -1. A field whose value is a rule
+// is an error, since its key is probably a misspelling of "rule".
 void skip_other_fields(Reading& reading) {
   for (;;) {
     const std::string_view line = reading.input.line();
@@ -132,7 +133,7 @@ bool read_rule_field(Reading& reading) {
   std::string_view rest = input.line();
   if (!take_key(rest, "rule")) return false;
   input.skip(input.line().size() - rest.size());
-  // A hard wrap may come before the value.
+  // A line break may come between "rule =" and its value.
   if (rest.empty() && input.skip_to_text()) {
     rest = input.line();
     if (!is_rule(take_token(rest), reading.store.budget())) input.fail("no rule follows rule =");

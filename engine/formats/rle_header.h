@@ -16,7 +16,8 @@ std::size_t rle_header_in(std::string_view line);
 // Reads rule = B3/S23, if that comes next.
 bool read_rule_field(Reading& reading);
 
-// Reads what stands before a header on its line: prose, or # lines that have lost their ends.
+// Reads the `size` bytes that come before a header on the same line. They are prose, or # lines
+// that have lost their line breaks.
 void read_joined_remarks(Reading& reading, std::size_t size);
 
 // Reads a line that starts with #: a directive or a comment.

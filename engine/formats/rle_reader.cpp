@@ -15,12 +15,16 @@ namespace {
 
 constexpr std::uint32_t kLargestQuickCount = 99'999'999;
 
-// What a character does, as numbers: in a soup no branch on the character could be predicted.
+// The effect of a character on the quick loop in read_common_items(), given as numbers to compute
+// with. In a random soup, a branch on the character would often be mispredicted.
 struct Action {
-  // The quick loop stops at a count below this, which for rare characters is any count.
+  // The quick loop stops if the count so far is below this. It is 1 for the digit 0, which may not
+  // start a count, and huge for any character that the loop does not handle.
   std::uint32_t least_count = 0;
+  // The count becomes count * count_factor + digit, so a cell resets it and a blank keeps it.
   std::uint32_t count_factor = 0;
   std::uint32_t digit = 0;
+  // These are all ones if the character stands for cells, and for live cells, respectively.
   std::uint32_t run_mask = 0;
   std::uint64_t live_mask = 0;
 };
@@ -38,13 +42,17 @@ constexpr std::array<Action, 256> kActions = [] {
   return actions;
 }();
 
-// Takes eight characters at a time for as long as all are b or o, as in generated soups.
+// Adds cells eight at a time for as long as the text is only b and o with no counts, as in
+// generated soups. Returns the number of characters taken.
 std::size_t add_bare_cells(std::string_view text, RowBuilder& builder) {
   constexpr std::uint64_t kEachByte = 0x0101010101010101;
   constexpr std::uint64_t kGatherBits = 0x0102040810204080;
   std::size_t taken = 0;
   for (std::uint64_t eight = 0; taken + sizeof eight <= text.size(); taken += sizeof eight) {
     std::memcpy(&eight, text.data() + taken, sizeof eight);
+    // The lowest bit is 1 in 'o' and 0 in 'b'. Rebuilding the bytes from those bits checks that
+    // there is no other character. Multiplying by kGatherBits then moves the eight bits into the
+    // top byte.
     const std::uint64_t live = eight & kEachByte;
     if (eight != 'b' * kEachByte + ('o' - 'b') * live) break;
     builder.add_cells(live * kGatherBits >> 56, sizeof eight);
@@ -76,7 +84,8 @@ class DataReader {
   }
 
  private:
-  // Reads runs of cells up to any other character. Returns the count so far, or 0 for none.
+  // The quick loop: reads runs of two-state cells up to any other character. Returns the count that
+  // it was in the middle of, or 0 for none.
   std::uint32_t read_common_items(RowBuilder& builder) {
     input_.skip_to_text();
     input_.skip(add_bare_cells(input_.bytes(), builder));
@@ -85,9 +94,10 @@ class DataReader {
     std::uint64_t bits = 0;
     std::uint32_t cells = 0;
     std::size_t at = 0;
-    // The padding after the text is a rare character, and so ends the loop.
+    // No bounds check is needed: the zero padding after the text stops the loop.
     for (const char* characters = text.data();; ++at) {
       const Action& action = kActions[static_cast<unsigned char>(characters[at])];
+      // A count below least_count wraps around, so one comparison tests both limits.
       if (count - action.least_count > kLargestQuickCount) break;
       const std::uint32_t run = std::max(count, 1U) & action.run_mask;
       count = count * action.count_factor + action.digit;
@@ -133,7 +143,8 @@ class DataReader {
     return true;
   }
 
-  // A hard wrap may split two letters. Old collections highlight live cells with a lone p to z.
+  // Reads a state of one or two letters. A line break may come between the two. A letter from p to
+  // z with no capital after it is a live cell, as in old collections that highlight cells that way.
   int read_state(char symbol) {
     input_.skip(1);
     if (symbol < 'p' || symbol > 'y') return std::max(state_of_capital(symbol), 1);
@@ -145,6 +156,8 @@ class DataReader {
     return (symbol - 'p' + 1) * kStateLetters + capital;
   }
 
+  // Handles anything that is not a run. Returns true after a comment, and false at the end of the
+  // data.
   bool read_other(std::string_view text, bool after_count) {
     const bool comment = text.starts_with('#');
     if (!comment && !text.empty() && !text.starts_with('!') && !text.starts_with("@RULE") &&
@@ -165,7 +178,9 @@ class DataReader {
   Reading& reading_;
   Input& input_;
   StateBuilder builder_;
-  std::int64_t word_line_ = 0;  // Of the first lone p to w.
+  // The line of the first letter from p to w that had no capital after it, or 0. If the data never
+  // ends in !, that letter may belong to a word of prose, so the file is refused.
+  std::int64_t word_line_ = 0;
 };
 
 }  // namespace

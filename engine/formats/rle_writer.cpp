@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kLineWidth = 70;
 
-// A count as it is written, which for 1 is not at all.
+// The digits of a run count below 1000. A count of 1 is not written, and so has none.
 struct ShortCount {
   std::array<char, 3> digits;
   std::uint8_t size;
@@ -31,7 +31,7 @@ constexpr std::array<ShortCount, 1000> kShortCounts = [] {
   return counts;
 }();
 
-// The end of the text, as a value that the compiler can keep in registers.
+// The write position and its column. As a small local value, it can stay in registers.
 struct LineEnd {
   char* next;
   std::size_t column;
@@ -53,9 +53,10 @@ struct LineEnd {
   }
 };
 
+// Writes the runs of cells that follow the header, row by row.
 class DataWriter {
  public:
-  // The corner of the bounding box, counted from the tree's.
+  // `left` and `top` give the corner of the bounding box, relative to the corner of the tree.
   DataWriter(Store& store, Output& output, BigInt left, BigInt top)
       : store_(store),
         output_(output),
@@ -64,7 +65,7 @@ class DataWriter {
         x_(left_),
         y_(std::move(top)) {}
 
-  // For a rule of more than two states.
+  // Writes one run of cells, under a rule of more than two states.
   void write_run(const Run& run) {
     if (run.y != y_) begin_row(run.y);
     if (run.x != x_) write_item(run.x - x_, ".");
@@ -75,7 +76,7 @@ class DataWriter {
     x_ = run.x + run.length;
   }
 
-  // For two states, a word at a time.
+  // Writes a band (one row of leaves) under a rule of two states, 64 cells at a time.
   void write_band(const BigInt& top, std::span<const BandLeaf> leaves) {
     gather_blocks(leaves);
     for (int row = 0; row < kLeafSide; ++row) {
@@ -123,14 +124,17 @@ class DataWriter {
     x_ = left_;
   }
 
-  // The word's last live run stays open, as the next word may continue it.
+  // Writes the 64 cells of `word`, which start at column x and are not all dead. The last live run
+  // is held back, as the next word may continue it.
   void write_word(const BigInt& x, std::uint64_t word) {
     int start = std::countr_zero(word);
     if (const BigInt gap = x + start - x_; gap != 0) {
       end_live_run();
       write_item(gap, "b");
     }
-    // A bit for each cell that differs from the one before, within the live cells' extent.
+    // `edges` has a bit wherever a run starts, from the first live cell to the last. Written from
+    // bit 0 on, the cells 0110100 give the edges 0101100. take_run() clears the lowest edge and
+    // returns the distance to the next.
     const int end = static_cast<int>(std::bit_width(word));
     std::uint64_t edges = (word ^ word << 1) & (~std::uint64_t{0} >> (64 - end));
     const auto take_run = [&] {
@@ -185,13 +189,14 @@ class DataWriter {
   BigInt left_;
   BigInt x_;  // Just after the last live cell.
   BigInt y_;
-  std::int64_t live_run_ = 0;  // Not yet written.
+  std::int64_t live_run_ = 0;  // The length of the live run that is held back.
   std::size_t column_ = 0;
 };
 
 }  // namespace
 
-// Counts take the most digits when the gaps are all equal, within rows and between them.
+// Assumes the worst case: the run counts take the most digits when all the gaps are equal, both
+// within rows and between them.
 BigInt estimated_rle_bytes(const BigInt& population, const Rect& box) {
   if (population == 0) return 0;
   const auto digits = [](const BigInt& gap) { return gap < 2 ? 0 : std::ssize(gap.str()); };

@@ -18,7 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Brian Silverman's rule, which is too common to need Golly: 1 is a head, 2 a tail and 3 wire.
+// Brian Silverman's WireWorld is built in, so that it works without Golly's rule files. State 1 is
+// an electron's head, 2 its tail and 3 wire.
 constexpr std::string_view kWireWorld = R"(@RULE WireWorld
 @TABLE
 n_states:4
@@ -62,7 +63,8 @@ class RuleSearch {
     return compile_rule_file(name, std::move(text), budget_, control_);
   }
 
-  // With its slashes replaced, as Golly does, a name cannot lead out of the folder.
+  // Looks for NAME.rule in each folder in turn. Slashes in the name are replaced, as Golly does, so
+  // that it cannot lead out of the folder.
   std::optional<Rule::Definition> in_folders(const std::string& name,
                                              const std::vector<fs::path>& folders, bool installed) {
     if (name.empty() || !std::ranges::all_of(name, absl::ascii_isgraph)) return std::nullopt;
@@ -87,18 +89,19 @@ class RuleSearch {
     auto rule = std::make_shared<RuleText>(budget_);
     rule->installed = installed;
     input.skip_to_text();
-    // A saved pattern carries the text along, and finds it again by this line.
+    // This text may be embedded in a saved pattern, where the rule is found by the name on this
+    // line. So the line is rewritten with the name that was asked for.
     rule->text = "@RULE " + name + "\n";
     if (input.line().starts_with("@RULE")) input.skip_line();
     while (!input.at_end()) {
-      // There, a code fence would end it.
+      // Once embedded, the text would end at a code fence, so a fence is made into a comment.
       if (is_bare_fence(input.line())) rule->text += '#';
       read_rule_line(input, *rule);
     }
     return in_text(name, rule);
   }
 
-  // A file of the right name that defined nothing, as those with only colours do.
+  // The last file that had the right name but no table or tree, such as one with only colours.
   [[nodiscard]] const fs::path& without_table() const { return without_table_; }
 
  private:

@@ -15,10 +15,11 @@ namespace hashlife {
 // Appends the rest of the line, and its end, to a rule's text.
 void read_rule_line(Input& input, RuleText& rule);
 
-// Whether it is a rule that needs no file.
+// Whether the text is a valid rule that needs no rule file.
 bool is_rule(std::string_view text, Budget& budget);
 
-// As Rule::parse(), with rule files from `embedded`, which may be null, and from folders.
+// As Rule::parse(), but looks for rule files in the `embedded` text, which may be null, in
+// `folders`, and in Golly's folders.
 Rule find_rule(std::string_view text, const std::shared_ptr<const RuleText>& embedded,
                const std::vector<std::filesystem::path>& folders, Budget& budget,
                const Control& control);

@@ -22,9 +22,12 @@
 namespace hashlife {
 namespace {
 
-// A runner is a thread with a universe of its own, which takes one file after another. The runners
-// of a round share the memory equally. A round ends early when the file whose turn it is to be
-// delivered has run out of its share: the others give way, and it has a round to itself.
+// Runs the files in parallel, and delivers their answers in order.
+//
+// A runner is a thread with a universe of its own, which takes one file after another. A round is
+// the lifetime of one set of runners, which share the memory equally. The head is the first file
+// that is not yet delivered. If the head has run out of its share of the memory, the round ends
+// early: the other files are cancelled, to be run again later, and the head gets a round to itself.
 class Scheduler {
  public:
   Scheduler(const FileList& files, const BatchSettings& settings, BatchJob& job)
@@ -55,18 +58,21 @@ class Scheduler {
   // File buffers and a stack, which lie outside a universe's budget.
   static constexpr std::size_t kRunnerBytes = std::size_t{2} << 20;
   static constexpr std::size_t kLeastShare = std::size_t{8} << 20;
-  // A universe keeps its dead squares while memory lasts, so it is replaced after this much work,
-  // or this many files: tiny ones run fastest in tables that the processor's cache holds.
+  // A universe keeps unused squares until memory runs short, so a runner replaces its universe
+  // after this much work or this many files. Tiny patterns run fastest in tables that fit the
+  // processor's cache.
   static constexpr std::chrono::milliseconds kUniverseLife{100};
   static constexpr std::size_t kUniverseFiles = 128;
   static constexpr std::chrono::milliseconds kControlPoll{50};
 
   enum class Stage : std::uint8_t { kWaiting, kRunning, kNeedsAllMemory, kDone };
 
+  // A file that has been started but not fully delivered. `held` has its answers that still wait.
   struct PendingFile {
     Stage stage = Stage::kWaiting;
     std::vector<BatchJob::Delivery> held;
-    std::size_t posted = 0;  // In all attempts so far.
+    // How many answers it has posted over all attempts. A new attempt skips that many.
+    std::size_t posted = 0;
     std::optional<Error> failure;
   };
 
@@ -143,7 +149,8 @@ class Scheduler {
 #endif
   }
 
-  // Passes on what the first file has ready. False if it needs to run alone.
+  // Waits briefly for the head file, and delivers the answers that it has ready. Returns false if
+  // that file needs to run alone.
   bool deliver() {
     Lock lock(mutex_);
     const bool ready = news_.wait_for(lock, kControlPoll, [this] {
@@ -172,6 +179,7 @@ class Scheduler {
     return stage != Stage::kNeedsAllMemory;
   }
 
+  // The main loop of a runner.
   void take_files(Control& control, std::size_t memory) {
     std::optional<Universe> universe;
     Clock::duration age{};
@@ -242,6 +250,8 @@ class Scheduler {
     });
   }
 
+  // Queues an answer for delivery, and waits if too many are queued. The head file may always queue
+  // a few, since the queue can drain only through it.
   void hold(std::size_t file, std::size_t answer, BatchJob::Delivery delivery) {
     constexpr std::size_t kAlwaysForHead = 16;
     Lock lock(mutex_);
@@ -271,7 +281,8 @@ class Scheduler {
     if (file == head_) news_.notify_one();
   }
 
-  // Meanwhile the other runners may have this one's core.
+  // Blocks until has_room() or the end of the round. A waiting runner does not count as busy, so
+  // the others may use its core.
   void wait_for_room(Lock& lock, absl::FunctionRef<bool()> has_room) {
     if (has_room()) return;
     set_busy_runners(busy_runners_ - 1);
@@ -279,7 +290,7 @@ class Scheduler {
     set_busy_runners(busy_runners_ + 1);
   }
 
-  // Files take up threads of their own once there are cores for two each.
+  // Lets files step in parallel only while there are at least two threads for each busy runner.
   void set_busy_runners(std::size_t count) {
     busy_runners_ = count;
     for (Runner& runner : runners_) {
@@ -294,14 +305,17 @@ class Scheduler {
   int threads_;
   int jobs_;
   std::size_t memory_;
-  std::size_t most_held_;  // Of answers, and of files, that wait for their turn.
+  // The most answers, and also the most files, that may wait to be delivered.
+  std::size_t most_held_;
   std::vector<Runner> runners_;
 
   std::mutex mutex_;  // Guards all below while runners run.
+  // `news_` signals that the head file has something to deliver, and `room_` that runners may go
+  // on.
   std::condition_variable news_;
   std::condition_variable room_;
   std::size_t head_;                // The first file that is not yet delivered.
-  std::deque<PendingFile> window_;  // From that file on.
+  std::deque<PendingFile> window_;  // The started files, from the head on.
   std::size_t next_ = 0;            // The first file that this round has not taken.
   std::size_t end_ = 0;
   std::size_t held_ = 0;

@@ -13,11 +13,11 @@
 namespace hashlife {
 
 struct BatchSettings {
-  // For the batch as a whole.
+  // The memory and the threads, which all the files share.
   Settings engine;
-  // Files at once; 0 for one to a thread. A small memory allows fewer.
+  // How many files run at once; 0 means one for each thread. Fewer run if memory is short.
   int jobs = 0;
-  // For each file.
+  // The time limit for each file.
   std::optional<std::chrono::microseconds> timeout;
   // The files before this one are passed over.
   std::size_t first_file = 0;
@@ -26,7 +26,8 @@ struct BatchSettings {
 // What a batch does with each file.
 class BatchJob {
  public:
-  // Passes on one answer. It is called on the batch's own thread, in the order of the files.
+  // A function that outputs one answer. work() posts it, and it is called later on the thread that
+  // called run_batch(), in the order of the files.
   using Delivery = std::function<void()>;
   using Post = absl::FunctionRef<void(Delivery)>;
 
@@ -36,7 +37,7 @@ class BatchJob {
   // must then post the same answers; each is delivered once.
   virtual void work(const Universe& universe, std::size_t file, Post post) = 0;
 
-  // Follows a file's deliveries, on the same thread.
+  // Called after a file's last delivery, on the same thread as the deliveries.
   virtual void finish(std::size_t file, const std::optional<Error>& failure) = 0;
 };
 

@@ -17,12 +17,14 @@ namespace {
 
 constexpr int kFormat = 2;
 
-// Longer comments are split when read.
+// The reader splits longer comments, so a longer answer would not come back whole.
 constexpr std::size_t kLongestAnswer = 8000;
 constexpr std::size_t kMostAnswerBytes = limits::kCommentBytes;
-constexpr std::size_t kAnswerOverhead = 320;  // With the second copy while the file is written.
+// The memory that a line takes beyond its text, including its copy while the file is written.
+constexpr std::size_t kAnswerOverhead = 320;
 
 constexpr std::chrono::seconds kUsualInterval(60);
+// Unless the user sets an interval, we run at least this many times as long as a write took.
 constexpr int kRunningPerWriting = 20;
 
 // Equal for the same cells in the same place, rule and generation.
@@ -34,7 +36,8 @@ std::string fingerprint(const Pattern& pattern) {
   return pattern.digest() + checksum_text(checksum_of(rule_file, checksum_of(rest)));
 }
 
-// The first comment. Format 1 lacks its last word.
+// The file's first comment: the format, the fingerprints of the origin and of the saved pattern,
+// and a checksum of the comments that follow. Format 1 has no checksum.
 std::string heading(int format, const std::string& origin_print, const Pattern& own,
                     std::span<const std::string> answers) {
   std::uint32_t checksum = 0;
@@ -124,8 +127,9 @@ void Checkpoint::take_up_file() {
   changed_ = format != kFormat;
 }
 
-// They have no checksum, and to work them all out again could take as long as the run did. So this
-// checks the one for the file's own generation, and as many of the others as a few seconds allow.
+// The answers in a file of format 1 have no checksum, and to work them all out again could take as
+// long as the run did. So this checks the answer for the file's own generation, and as many of the
+// others as a few seconds allow.
 void Checkpoint::check_answers_of_format_1() const {
   struct LongEnough : std::exception {};
   const auto end = Clock::now() + std::chrono::seconds(5);
@@ -157,7 +161,8 @@ std::optional<Record> Checkpoint::answer(const BigInt& generation) const {
 
 void Checkpoint::note(const Record& record) { keep_answer(record.generation, line_of(record)); }
 
-// One that is not kept is worked out again from the origin.
+// Keeps an answer unless it is too long or there are too many. That is safe: a resumed run works a
+// missing answer out again from the origin.
 void Checkpoint::keep_answer(const BigInt& generation, std::string line) {
   const std::size_t bytes = line.size() + kAnswerOverhead;
   const Budget& budget = Pattern::State::of(origin_).engine->budget;
@@ -170,7 +175,8 @@ void Checkpoint::keep_answer(const BigInt& generation, std::string line) {
   changed_ = true;
 }
 
-// The first ones come sooner, since a pattern that outgrows the memory may be too large to write.
+// Early checkpoints come at short intervals, which grow with the time run so far. A pattern that
+// outgrows the memory may be too large to write by the time the usual interval has passed.
 void Checkpoint::note(const Pattern& pattern) {
   if (pattern.generation() > latest_.generation()) {
     latest_ = pattern;
@@ -209,6 +215,7 @@ void Checkpoint::write() {
   auto lines = std::make_shared<std::vector<std::string>>(1);
   for (const auto& answer : answers_) lines->push_back(answer.second);
   lines->front() = heading(kFormat, origin_print_, latest_, std::span(*lines).subspan(1));
+  // The pattern's own comments follow, as many as fit well within the reader's limit.
   std::size_t room = limits::kCommentBytes / 8;
   for (const std::string& line : latest.file.comment_lines()) {
     if (line.size() + kAnswerOverhead > room) break;

@@ -14,24 +14,27 @@ namespace hashlife {
 // what has been answered on the way. docs/long-runs.md has the format.
 class Checkpoint {
  public:
-  // Takes up the file if there is one. Throws Failure::kFile if it is no checkpoint of `origin`.
+  // Resumes from the file if it exists. Throws Failure::kFile if it is not a checkpoint of
+  // `origin`.
   Checkpoint(const Pattern& origin, std::string path,
              std::optional<std::chrono::microseconds> every);
 
-  // The latest generation that it knows.
+  // The pattern at the latest generation that was read from the file or noted since.
   [[nodiscard]] const Pattern& latest() const { return latest_; }
+  // The record for that generation, if one was kept.
   [[nodiscard]] std::optional<Record> answer(const BigInt& generation) const;
 
   void note(const Record& record);
-  // Writes the file if that is due.
+  // Remembers the pattern if it is the latest so far, and writes the file if a write is due.
   void note(const Pattern& pattern);
 
-  // The generation in the file.
+  // The generation that the file holds, or nothing if there is no file yet.
   [[nodiscard]] const std::optional<BigInt>& written() const { return written_; }
 
-  // Writes what is new, even if the work has been stopped, or throws.
+  // Writes the file if anything has changed, even after a cancellation or a timeout. Throws Error.
   void finish();
-  // The same, but it only returns a sentence on what the file holds.
+  // As finish(), but ignores an Error, and returns a phrase that tells the user what the file
+  // holds.
   std::string finish_after_failure();
 
  private:

@@ -17,13 +17,13 @@ struct Request {
   std::string path;
   RuleOptions rules;
   Generations generations;
-  // So many of the first are not reported.
+  // How many generations at the start of the list to skip without reporting them.
   std::size_t passed_over = 0;
-  // Where the last generation goes.
+  // The file in which to save the last generation.
   std::optional<std::string> save_path;
-  // A macrocell file that keeps the progress, and from which the same request goes on.
+  // A macrocell file that keeps the progress. Repeating the request resumes from it.
   std::optional<std::string> checkpoint_path;
-  // By default a minute, or longer where writing takes much of that.
+  // The time between checkpoints. By default a minute, or longer if writing one is slow.
   std::optional<std::chrono::microseconds> checkpoint_every;
 };
 
@@ -38,11 +38,11 @@ struct Record {
 
 Record record_of(const Pattern& pattern);
 
-// Hears of each generation that the pattern passes as a whole, and of the one that it makes for.
+// Called whenever the whole pattern has reached a generation on its way to `goal`.
 using Progress = std::function<void(const BigInt& reached, const BigInt& goal)>;
 
 // Reports each generation as soon as it is reached, and then saves the last. Throws Error; the
-// records reported before that stand.
+// records that were reported before that are still valid.
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress = {});
 

@@ -12,8 +12,8 @@
 
 namespace hashlife {
 
-// An open file, unbuffered. Failures are Failure::kFile and name it; a blocked call gives way to
-// the control.
+// An open, unbuffered file. Errors are Failure::kFile and name the file. If a signal interrupts a
+// blocked call and the Control says to stop, the Control's error is thrown instead.
 class File {
  public:
   // `flags` are those of open(). "-" is standard input.

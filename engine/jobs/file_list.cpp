@@ -18,7 +18,7 @@ fs::path shared_start(const fs::path& one, const fs::path& other) {
   return shared;
 }
 
-// Those that are or may lead to folders and pattern files.
+// The names of the subfolders and pattern files in a folder, including links to them.
 std::vector<std::string> sorted_names(const std::string& folder, const Control& control,
                                       std::error_code& failure) {
   std::vector<std::string> names;
@@ -49,9 +49,11 @@ std::string_view pattern_extension(std::string_view path) {
   return {};
 }
 
-// The search of one folder that was named. It holds real paths, which have no links in them.
+// The state of the search through one folder that the user named. Its paths have all their symbolic
+// links resolved.
 struct FileList::Search {
-  // A link into the root only repeats its files, and one to a folder above it is a loop.
+  // Whether to search the subfolder `real`. A link to somewhere within the root would only repeat
+  // files, and a link to a folder above the root would loop. Other folders are entered once each.
   bool enters(const fs::path& real, bool by_link) {
     const fs::path shared = shared_start(root, real);
     if (shared == root) return !by_link;
@@ -73,7 +75,8 @@ void FileList::add(const std::string& path) {
   if (fs::is_directory(status)) {
     widen_common_folder(absolute);
     Search state = {fs::canonical(path, unknown), {}};
-    // It may not exist yet, and then the next search would be the first to find it.
+    // The output folder may not exist yet, in which case the search would not come across it. So
+    // its path is compared as well.
     const fs::path left_out = fs::weakly_canonical(fs::absolute(left_out_, unknown), unknown);
     met_left_out_ |= !left_out_.empty() && left_out != state.root &&
                      shared_start(state.root, left_out) == state.root;

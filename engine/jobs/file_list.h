@@ -27,12 +27,12 @@ class FileList {
 
   [[nodiscard]] std::size_t size() const { return starts_.size(); }
   [[nodiscard]] std::string path(std::size_t index) const { return &paths_[starts_[index]]; }
-  // Why that path is not worth opening.
+  // The error for a path that is already known to be unusable, such as a pipe.
   [[nodiscard]] std::optional<Error> problem(std::size_t index) const;
 
   // The deepest folder that holds all that was added, as an absolute path.
   [[nodiscard]] const std::filesystem::path& common_folder() const { return common_folder_; }
-  // Whether that folder lies within one that was searched.
+  // Whether the `left_out` folder lies within a folder that was searched.
   [[nodiscard]] bool met_left_out() const { return met_left_out_; }
 
  private:
@@ -47,7 +47,7 @@ class FileList {
   std::filesystem::path left_out_;
   bool met_left_out_ = false;
   std::filesystem::path common_folder_;
-  // One string, with a NUL after each path, takes a third of the memory of a string for each.
+  // All the paths, with a NUL after each. This takes a third of the memory of separate strings.
   std::string paths_;
   std::vector<std::size_t> starts_;
   std::map<std::size_t, std::string> problems_;

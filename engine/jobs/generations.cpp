@@ -127,7 +127,8 @@ class ItemParser {
   absl::string_view rest_;
 };
 
-// Nobody lists generation 000 or 024, so after a comma these are thousands.
+// Recognises the "000" of "1,000". Nobody writes a generation as 000 or 024, so the comma before
+// such an item was meant to separate thousands.
 bool is_group_of_thousands(absl::string_view item) {
   return absl::StartsWith(item, "0") &&
          item.substr(0, item.find_first_not_of("0123456789")).size() == 3;

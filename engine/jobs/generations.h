@@ -35,15 +35,16 @@ class Generations {
     std::multimap<BigInt, Range> unfinished_;  // By the next generation of each.
   };
 
-  // Each list holds items between commas. No list at all means the pattern as loaded. Throws
-  // Failure::kUsage.
+  // Parses lists of items that are separated by commas. With no list at all, the only generation is
+  // the pattern's own. Throws Failure::kUsage.
   explicit Generations(const std::vector<std::string>& lists);
   Generations() : Generations(std::vector<std::string>()) {}
 
-  // For a pattern that stands at generation `own`. The cursor throws at one that is before that.
+  // Returns a cursor for a pattern that is at generation `own`. The cursor throws if it comes to an
+  // earlier generation.
   [[nodiscard]] Cursor from(const BigInt& own) const { return {*this, own}; }
 
-  // From the lowest number to the highest, as typed.
+  // The highest number in the lists minus the lowest, with no regard to whether they are relative.
   [[nodiscard]] BigInt span() const;
 
  private:

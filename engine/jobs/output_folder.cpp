@@ -70,7 +70,8 @@ fs::path OutputFolder::path(std::size_t file) const {
   return folder_ / (numbered == numbered_.end() ? mirrored_name(file).str() : numbered->second);
 }
 
-// A name goes first to a folder, then to a file that had it as input, then to the earliest other.
+// Finds the files whose names clash, and renames them NAME-2, NAME-3 and so on. A folder has the
+// first claim to a name, then a file whose input has that very name, then the earliest other file.
 void OutputFolder::number_clashes(const Control& control) {
   // Hashes take less room than names, and a false match would only cost a file a number.
   std::unordered_set<std::size_t> taken;
@@ -124,8 +125,9 @@ void OutputFolder::protect_records(const std::string& records, const Control& co
   }
 }
 
-// Within a searched folder, only a mark tells our own results from patterns that were meant as
-// inputs.
+// For an output folder that lies within a folder of inputs. The search skips it, which would
+// silently lose any inputs in it. So it must be empty at first, and gets a marker file by which
+// later runs know that it holds only our output.
 void OutputFolder::claim_within_inputs() const {
   const fs::path mark = folder_ / ".hashlife-output";
   if (fs::exists(mark)) return;

@@ -9,20 +9,22 @@
 
 namespace hashlife {
 
-// Gives each file of a batch a name of its own in a folder that mirrors those of the inputs.
+// Chooses where each pattern of a batch is saved. The subfolders mirror those of the inputs, and
+// names that would clash get a number.
 class OutputFolder {
  public:
-  // `files` has left `folder` out, and must outlive this. With no `extension`, RLE and macrocell
-  // files keep theirs and the rest get ".rle". Throws Failure::kUsage if an input would be
-  // overwritten, and WriteError if the folder cannot be written.
+  // `files` must have been listed with `folder` left out, and must outlive this. With no
+  // `extension`, RLE and macrocell files keep theirs and the rest get ".rle". Throws
+  // Failure::kUsage if an input would be overwritten, and WriteError if the folder cannot be
+  // written.
   OutputFolder(const FileList& files, std::filesystem::path folder, std::string extension,
                const Control& control);
 
-  // Throws Failure::kUsage if a pattern would be saved over that file.
+  // Throws Failure::kUsage if a pattern would be saved over the file that takes the records.
   void protect_records(const std::string& records, const Control& control) const;
 
   [[nodiscard]] std::filesystem::path path(std::size_t file) const;
-  // The same, once it has made the folders that lead there. Throws WriteError.
+  // As path(), but first creates the folders that lead there. Throws WriteError.
   [[nodiscard]] std::string prepare(std::size_t file) const;
 
  private:
@@ -31,6 +33,7 @@ class OutputFolder {
 
     std::string stem;
     std::string extension;
+    // Whether the extension is the input's own, so that the name is unchanged.
     bool as_input;
   };
 
@@ -43,6 +46,7 @@ class OutputFolder {
   std::filesystem::path folder_;
   std::string extension_;
   std::filesystem::path current_folder_ = std::filesystem::current_path();
+  // The names that needed a number, by the index of their file.
   std::map<std::size_t, std::string> numbered_;
 };
 

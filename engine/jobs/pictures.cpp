@@ -15,7 +15,8 @@
 namespace hashlife {
 namespace {
 
-// Refuses more than `most` before any is computed.
+// Counts the generations without computing any, and throws if there are more than `most`. `holder`
+// names the kind of picture in the message.
 std::size_t count_within(const Generations& generations, const Pattern& pattern, std::size_t most,
                          const char* holder) {
   std::size_t count = 0;
@@ -42,12 +43,14 @@ void each_generation(Pattern pattern, const Generations& generations, const Prog
   }
 }
 
+// Where the pattern is in one frame.
 struct FrameBox {
   BigInt generation;
   std::optional<Rect> box;
 };
 
-// The even move of a view that follows the middle of the cells.
+// The path of a view that follows the pattern: a straight line at constant speed, from the middle
+// of the first frame's box to that of the last. Values are doubled so that the middles are whole.
 class Track {
  public:
   Track(std::span<const FrameBox> frames, bool follow) : start_(frames.front().generation) {
@@ -59,7 +62,7 @@ class Track {
     twice_time_ = (frames.back().generation - start_) * 2;
   }
 
-  // In 1 / zoom cells.
+  // How far the view has moved by that generation, in units of 1 / zoom cells.
   [[nodiscard]] std::pair<BigInt, BigInt> at(const BigInt& generation, int zoom = 1) const {
     const BigInt time = (generation - start_) * zoom;
     return {twice_dx_ * time / twice_time_, twice_dy_ * time / twice_time_};
@@ -72,6 +75,7 @@ class Track {
   BigInt twice_time_ = 1;
 };
 
+// The smallest rectangle that holds the cells of every frame, as seen from the moving view.
 Rect covered_by(std::span<const FrameBox> frames, const Track& track) {
   std::optional<Rect> all;
   for (const auto& [generation, box] : frames) {
@@ -111,7 +115,8 @@ void check_target(const std::string& path) {
 void draw_frames(const Pattern& pattern, const Generations& generations, const Framing& framing,
                  const std::function<void(const Pattern&, const Viewport&, Image)>& take,
                  const Progress& progress) {
-  // More are run a second time, and not kept.
+  // The scale depends on all the frames, so they are computed before any is drawn. Up to this many
+  // are kept for drawing. If there are more, the pattern is run a second time instead.
   constexpr std::size_t kMostKept = 1024;
   const std::size_t count = count_within(generations, pattern, limits::kFrames, "an animation");
   viewport_for({0, 0, 1, 1}, framing);  // A bad size is reported before the run.

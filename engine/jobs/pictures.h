@@ -13,12 +13,14 @@ namespace hashlife {
 
 // How the generations of a pattern are framed.
 struct Framing {
-  // Without one, a picture takes the pattern's shape within the default.
+  // The width and height in pixels. If not given, the picture takes the shape of the pattern, and
+  // is at most `default_size`.
   std::optional<std::pair<int, int>> size;
   std::pair<int, int> default_size = {1200, 900};
-  // By default, all that the generations cover.
+  // The cells to show. By default, the smallest rectangle that holds the pattern in every frame.
   std::optional<Rect> region;
-  // Whether the view moves evenly from the first generation's middle to the last's.
+  // Whether the view moves at constant speed from the pattern's middle in the first frame to its
+  // middle in the last, as suits a spaceship.
   bool follow = false;
   int most_zoom = 32;
   Theme theme = Theme::kLight;
@@ -37,9 +39,9 @@ struct Plot {
   std::vector<std::string> paths;
   RuleOptions rules;
   Generations generations;
-  // By default, from the names of the files.
+  // By default, the title is made from the file's name if there is only one file.
   std::optional<std::string> title;
-  // By default, where the values crowd at the low end.
+  // By default, an axis is logarithmic if its values would otherwise crowd at the low end.
   std::optional<bool> logarithmic_x;
   std::optional<bool> logarithmic_y;
 };

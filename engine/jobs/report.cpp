@@ -13,7 +13,8 @@
 namespace hashlife {
 namespace {
 
-// One path a line, or between NULs as `find -print0` writes them.
+// Adds the paths in a list, which has one on each line, or NULs between them as `find -print0`
+// writes.
 void add_listed(FileList& files, const std::string& list_path, const Control& control) {
   const std::string list = File(list_path, O_RDONLY, control).read_all();
   const char separator = list.find('\0') == std::string::npos ? '\n' : '\0';
@@ -32,7 +33,7 @@ Generations generations_of(const ReportRequest& request) {
   return one;
 }
 
-// Answers the query for each file, and takes the rows to the results file or the output.
+// Answers the query for each file, and sends the rows to the results file or to standard output.
 class ReportJob : public BatchJob {
  public:
   ReportJob(const ReportRequest& request, const FileList& files, const BatchSettings& settings,
@@ -106,12 +107,13 @@ class ReportJob : public BatchJob {
     results_ ? results_->write(lines) : output_.print(lines);
   }
 
-  // Empty if there is none.
+  // The path where this input's pattern was saved, or "" if it was not.
   [[nodiscard]] std::string saved_file(std::size_t file, Status status) const {
     return folder_ && status == Status::kOk ? folder_->path(file) : "";
   }
 
-  // A limit matters only to the files that it stopped, so a batch may go on under another.
+  // See ResultsFile::Inputs::stamp. A time or memory limit is stamped only on the files that it
+  // stopped, so a batch in which it stopped none can resume under another limit.
   [[nodiscard]] std::string stamp(std::size_t file, Status status, int journal_format) const {
     std::string text = size_and_time(files_.path(file));
     if (status == Status::kTimeout && settings_.timeout)
@@ -122,6 +124,7 @@ class ReportJob : public BatchJob {
     return saved.empty() || journal_format == 1 ? text : text + " " + size_and_time(saved);
   }
 
+  // Formats a row with no answer and cuts it off before the status, which works for any format.
   [[nodiscard]] std::string opening(std::size_t file) const {
     const std::string line = output_.lines_of(row_of(files_.path(file), {}), false);
     return line.substr(0, line.rfind(name_of(Status::kOk)));
@@ -150,7 +153,7 @@ class ReportJob : public BatchJob {
 }  // namespace
 
 FileList list_files(const ReportRequest& request, const Control& control) {
-  // A mistyped generation is reported before a long search.
+  // Parse the generations first, so that a typing error is reported before a long search for files.
   generations_of(request);
   const auto* batch = std::get_if<PopulationQuery>(&request.query);
   FileList files(control, batch != nullptr ? batch->output_folder.value_or("") : "");

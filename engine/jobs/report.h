@@ -9,43 +9,44 @@ namespace hashlife {
 
 // What `hashlife batch` asks of each file.
 struct PopulationQuery {
-  // As typed.
+  // The lists of generations as the user typed them, not yet parsed.
   std::vector<std::string> generations;
   std::optional<std::string> output_folder;
-  // Such as ".mc.gz"; empty to follow each input.
+  // The extension of the saved files, such as ".mc.gz". If empty, it depends on each input's own.
   std::string output_extension;
 };
 
 // What `hashlife analyze` asks.
 struct AnalysisQuery {
-  // As typed: the generation to look on to.
+  // The last generation to examine, as the user typed it.
   std::optional<std::string> until;
 };
 
-// One query of many files, whose records make one report.
+// One query to be asked of many files. Their records together make the report.
 struct ReportRequest {
   std::variant<PopulationQuery, AnalysisQuery> query;
   std::vector<std::string> paths;
   // A file that lists more paths; "-" is standard input.
   std::optional<std::string> files_from;
-  // A file for the records, from which the same request goes on.
+  // The file to write the records to. Repeating the request resumes from what it holds.
   std::optional<std::string> results_path;
   RuleOptions rules;
-  // The cap as the user gave it. A file that ran out of memory may fit under another.
+  // The memory cap as the user gave it. The journal notes it for a file that ran out of memory,
+  // since that file might fit under another cap.
   std::optional<std::size_t> memory_cap;
 };
 
-// How a report is shown. All is called on the thread that runs it.
+// How a report is shown. Every function is called on the thread that calls run_report().
 struct ReportOutput {
   // Such as "csv". A results file keeps to one format.
   std::string format;
   // The text of a row, with any header if it is the first.
   std::function<std::string(const Row&, bool first)> lines_of;
-  // Takes that text for standard output, if there is no results file.
+  // Prints that text on standard output. It is called only if there is no results file.
   std::function<void(const std::string&)> print;
-  // Takes a remark for the user.
+  // Shows the user a message that is not a record.
   std::function<void(const std::string&)> remark;
-  // Comes once all checks have passed, with the statuses of the files that earlier runs finished.
+  // Called once all checks have passed, with the statuses of the files that earlier runs finished.
   std::function<void(const std::vector<Status>&)> started;
   std::function<void(Status)> finished_file;
 };

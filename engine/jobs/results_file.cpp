@@ -15,11 +15,13 @@ namespace {
 
 constexpr int kAppend = O_RDWR | O_CREAT | O_APPEND;
 constexpr int kFormat = 2;
-// An entry holds, in hexadecimal: the size of the records so far, the input's status, the records'
-// checksum, and that of the input's stamp.
+// A journal entry has four hexadecimal fields, each followed by a space or the newline: the size of
+// the records so far, the input's status, the checksum of the records so far, and the checksum of
+// the input's stamp.
 constexpr std::size_t kEntryBytes = 16 + 1 + 1 + 1 + 8 + 1 + 8 + 1;
 constexpr std::size_t kStampBytes = 8 + 1;
 
+// The journal's first line, which identifies the request and the list of files.
 std::string heading_for(int format, const std::string& request, const FileList& files) {
   std::uint32_t names = 0;
   for (std::size_t file = 0; file < files.size(); ++file) {
@@ -34,7 +36,7 @@ const std::string& regular_path(const std::string& path) {
   return path;
 }
 
-// With its end, if it has one. Empty at the end of the file.
+// Reads a line and keeps its newline, if it has one. Returns "" at the end of the file.
 std::string read_line(std::istream& file) {
   std::string line;
   if (std::getline(file, line) && !file.eof()) line += '\n';
@@ -42,7 +44,7 @@ std::string read_line(std::istream& file) {
   return line;
 }
 
-// Whether a line starts so, or was cut short before it could.
+// Whether the line starts with `opening`, or is a part of it that was cut short.
 bool may_start_with(std::string_view line, std::string_view opening) {
   return line.starts_with(opening) || opening.starts_with(line);
 }
@@ -70,14 +72,16 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
       refuse("is from a different request");
     resume(earlier, heading == journal ? kFormat : 1, journal);
   }
-  // The journal goes first: records that it does not list are dropped at the next start too.
+  // The journal is replaced before the records are truncated. If we are killed in between, the next
+  // run drops the same records, since the journal does not list them.
   write_whole(journal_path, journal, control);
   journal_.emplace(journal_path, kAppend, control);
   records_.truncate(size_);
 }
 
-// Either file may have been cut short anywhere, so an input counts only if both hold all of it.
-// Adds an entry of today's format for each input that is kept.
+// Finds the inputs that earlier runs finished, and appends an entry in the current format to
+// `entries` for each. Either file may have been cut short anywhere, so an input counts only if both
+// its entry and its records are complete.
 void ResultsFile::resume(std::istream& journal, int format, std::string& entries) {
   std::ifstream records(records_.path());
   const std::uint64_t available = records_.size();

@@ -15,30 +15,33 @@
 
 namespace hashlife {
 
-// The records of a batch, in a file that the same request can go on with. The file holds nothing
-// but records, so a journal beside it has a line for the request and one for each finished input.
+// The file that holds a batch's records, from which an interrupted batch can resume. It holds
+// nothing but records, so that other programs can read it. A journal beside it has one line that
+// describes the request, and then one line, an entry, for each finished input.
 class ResultsFile {
  public:
-  // What the batch knows of its inputs, each given by its number.
+  // Questions that the batch answers about its inputs. `file` is an index into the FileList.
   struct Inputs {
-    // Text that changes if the input might no longer get the records and status that it got, in a
-    // journal of that format.
+    // Returns the input's stamp: text that changes whenever a new run might give the input other
+    // records or another status. `format` is that of the journal.
     std::function<std::string(std::size_t file, Status status, int format)> stamp;
-    // How each of its records starts, up to the status.
+    // Returns the text with which each of the input's records starts, up to the status.
     std::function<std::string(std::size_t file)> opening;
     // For a journal of format 1: whether the input would get this record again.
     std::function<bool(std::size_t file, Status status, const std::string& record)> stands;
   };
 
-  // Keeps the records of the inputs that were finished, and drops those of the others. Throws
-  // Failure::kUsage, and changes nothing, if the file holds anything else.
+  // Opens or creates the file. Keeps the records of the inputs that earlier runs finished, and
+  // drops those of the others. Throws Failure::kUsage, and changes nothing, if the file was edited
+  // or comes from another request.
   ResultsFile(const std::string& path, const std::string& request, const FileList& files,
               Inputs inputs, const Control& control);
 
-  // Of the inputs that earlier runs finished, which are the first of the list.
+  // The statuses of the inputs that earlier runs finished. Those are always the first in the list.
   [[nodiscard]] const std::vector<Status>& kept() const { return kept_; }
 
   void write(std::string_view text);
+  // Notes in the journal that all of this input's records have been written.
   void finish(std::size_t file, Status status);
   void sync();
 
@@ -55,6 +58,7 @@ class ResultsFile {
   std::optional<File> journal_;
   Inputs inputs_;
   std::vector<Status> kept_;
+  // The size and the checksum of all the records so far.
   std::uint64_t size_ = 0;
   std::uint32_t checksum_ = 0;
 };

@@ -22,7 +22,7 @@ struct Field {
   std::string_view name;
   std::optional<std::string> value;
   bool is_number = false;
-  // In JSON, these make an object in place of the value.
+  // If there are any, JSON shows an object with these keys and values in place of `value`.
   std::vector<std::pair<std::string, std::string>> members;
 };
 
@@ -33,7 +33,7 @@ struct Row {
   // These have no values after a failure.
   std::vector<Field> answer;
   bool ok = false;
-  // What the answer was made from, if it is an analysis.
+  // For an analysis, the result behind `answer`, so that a table can show it as a sentence.
   std::optional<Analysis> analysis;
 };
 
@@ -41,7 +41,7 @@ std::vector<Field> fields_of(const Record& record);
 std::vector<Field> fields_of(const Analysis& found);
 
 Row row_of(const std::string& file, std::vector<Field> answer);
-// `answer` only names the fields.
+// The row for a failure. Only the names of the fields in `answer` are used, not their values.
 Row row_of(const std::string& file, const Error& error, std::vector<Field> answer);
 
 }  // namespace hashlife

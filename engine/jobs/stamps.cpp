@@ -28,7 +28,7 @@ std::string request_text(const ReportRequest& request, const FileList& files) {
   for (const auto& folder : rules.folders) absl::StrAppend(&text, " rules=", folder.string());
   if (!rules.rule) return text;
   rules.folders.push_back(std::filesystem::path(files.path(0)).parent_path());
-  // A grid alone keeps each file's own rule.
+  // A rule option that is only a grid, such as ":T100,100", leaves each file its own rule.
   return absl::StrCat(text,
                       rules.rule->starts_with(':') ? " grid=" : " rule=", canonical_rule(rules));
 }
@@ -39,6 +39,7 @@ std::string rule_files_text(const RuleOptions& rules, const FileList& files,
   std::set<fs::path> folders(rules.folders.begin(), rules.folders.end());
   for (std::size_t file = 0; file < files.size(); ++file)
     folders.insert(fs::path(files.path(file)).parent_path());
+  // A sum of hashes does not depend on the order in which a folder lists its files.
   std::size_t sum = 0;
   for (const fs::path& folder : folders) {
     std::error_code failure;
@@ -60,7 +61,8 @@ bool record_stands(const Universe& universe, const ReportRequest& request, const
     const Rule& rule = Pattern::State::of(pattern).file.rule;
     if (rule.definition().wrong_in_format_1) return false;
     if (analysis && (rule.definition().live_cells || rule.hexagonal())) return false;
-    // A few spellings are now read as other rules.
+    // A few rule strings meant another rule in format 1, so the record must name the rule as it is
+    // read here. A comma or a quote ends the field, in CSV and in JSON.
     if (!rule.definition().file && !absl::StrContains(record, rule.str() + ",") &&
         !absl::StrContains(record, rule.str() + '"'))
       return false;

@@ -2,19 +2,22 @@
 
 #include "engine/jobs/report.h"
 
-// A results file may be gone on with only while all that its records depend on is unchanged. These
-// put that into words.
+// A batch may resume a results file only if nothing that its records depend on has changed. These
+// functions describe those things as text, which the journal keeps and a later run compares.
 namespace hashlife {
 
 std::string size_and_time(const std::string& path);
-// Of the query and the rule. Throws Failure::kUsage for a rule that no file could find.
+// Describes the query and the rule options. Throws Failure::kUsage if the requested rule cannot be
+// found.
 std::string request_text(const ReportRequest& request, const FileList& files);
-// Changes with any rule file that the patterns could use, other than Golly's own.
+// Returns text that changes whenever a .rule file beside a pattern or in a rules folder does, and
+// is empty if there are none. Golly's own folders are not covered.
 std::string rule_files_text(const RuleOptions& rules, const FileList& files,
                             const Control& control);
 
-// Whether an input would get this record again, which came with a journal of format 1. That noted
-// only that the `saved` file existed, and the program that wrote it had some rules wrong.
+// Whether a record listed in a journal of format 1 can be kept. Such records need a check: that
+// format has no stamp for the `saved` file, and the program that wrote it ran some rules wrongly.
+// This loads the files, but does not run the pattern.
 bool record_stands(const Universe& universe, const ReportRequest& request, const std::string& path,
                    const std::string& saved, const std::string& record);
 

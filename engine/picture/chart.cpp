@@ -19,12 +19,12 @@ constexpr double kPlotTop = 52;
 constexpr double kPlotHeight = 360;
 constexpr double kPlotRight = kChartWidth - 40;
 constexpr double kLegendRow = 22;
-// Of a digit, generously.
+// A generous estimate of the width of a digit.
 constexpr double kCharacterWidth = 8;
 
 constexpr std::array kLineColours = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                      "#e69f00", "#56b4e9", "#6a3d9a", "#333333"};
-// Once the colours are used up.
+// Dash patterns tell lines apart once the colours are used up.
 constexpr std::array kDashes = {"none", "7 4", "2 3"};
 
 std::string shortened(const std::string& text, std::size_t most) {
@@ -43,7 +43,8 @@ std::string text_element(double x, double y, const std::string& attributes,
                       "</text>\n");
 }
 
-// The values along one axis.
+// The range of the values along one axis, and whether they are `crowded` enough at the low end to
+// need a logarithmic scale.
 struct Values {
   Values(std::span<const Series> all, BigInt Series::Point::*value)
       : least(all[0].points[0].*value) {
@@ -55,7 +56,7 @@ struct Values {
           least_positive = point.*value;
       }
     }
-    // On an even scale, these would be lost along the edge.
+    // On a linear scale, values up to this could hardly be told from 0.
     const BigInt low = most / 50;
     std::size_t count = 0;
     std::size_t lost = 0;
@@ -128,7 +129,8 @@ class ChartWriter {
                      axis_name("Population", up_));
   }
 
-  // Of the points within half a pixel's width, only the extremes show.
+  // Of the points within half a pixel's width, only the highest and the lowest are written. The
+  // line looks the same, and the file stays small.
   void write_line(const Series& series, std::size_t number) {
     constexpr std::size_t kMostDots = 40;
     std::vector<std::pair<double, double>> column;
@@ -157,7 +159,7 @@ class ChartWriter {
                     stroke_of(number), " points='", points, "'/>\n");
   }
 
-  // Below the plot, where it hides nothing. Returns the chart's height.
+  // Puts the legend below the plot, where it hides nothing. Returns the chart's height.
   double write_legend(std::span<const Series> all) {
     double x = left_;
     double y = y_of(0) + 76;
@@ -188,7 +190,7 @@ std::string chart(std::span<const Series> all, const ChartStyle& style) {
   const Values x(all, &Series::Point::generation);
   const Values y(all, &Series::Point::population);
   const bool log_y = style.logarithmic_y.value_or(y.crowded);
-  // A population starts from 0 unless that would flatten it.
+  // A linear population axis starts at 0, unless that would squeeze the curve into its upper half.
   const BigInt floor = !log_y && y.least * 2 <= y.most ? 0 : y.least;
   return ChartWriter(
              Scale(x.least, x.least_positive, x.most, style.logarithmic_x.value_or(x.crowded), 9),

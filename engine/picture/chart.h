@@ -21,7 +21,7 @@ struct Series {
 
 struct ChartStyle {
   std::string title;
-  // By default, where the values crowd at the low end.
+  // By default, an axis is logarithmic if its values would otherwise crowd at the low end.
   std::optional<bool> logarithmic_x;
   std::optional<bool> logarithmic_y;
 };

@@ -10,8 +10,8 @@
 namespace hashlife {
 namespace {
 
-// A sample is a square of the tree's own grid, of side 2^level. Along one axis, these are the
-// samples in view, counted from the first.
+// The picture is drawn from samples, which are the tree's squares of side 2^level. This is the
+// range of samples in view along one axis: `count` of them, from number `first` on.
 struct SampleAxis {
   SampleAxis(const BigInt& tree_start, const BigInt& view_start, int pixels, const Viewport& view,
              int level)
@@ -41,7 +41,8 @@ class SquareWalk {
   }
 
  private:
-  // Places fit a machine word once a square is near the view and not far larger.
+  // Starts with BigInt positions, and changes to 64-bit ones once a square overlaps the view and is
+  // small enough for them.
   template <typename Number>
   void walk(Id id, int level, const Number& x, const Number& y) {
     constexpr int kWordLevels = 40;
@@ -73,7 +74,7 @@ class SquareWalk {
   StopCheck stop_check_{store_.control()};
 };
 
-// Lines between cells appear once they are large enough to count.
+// Draws a zoomed-in view, with grid lines if the cells are large enough.
 void draw_states(const Tree& tree, const Viewport& view, Image& image) {
   constexpr int kLeastZoomWithLines = 6;
   const SampleAxis across(tree.x(), view.left, view.width, view, 0);
@@ -112,7 +113,7 @@ void draw_states(const Tree& tree, const Viewport& view, Image& image) {
       });
 }
 
-// A sample counts for the pixel that holds its middle, or the nearest in view.
+// Assigns each sample along an axis to the pixel that holds its middle, or to the nearest in view.
 struct PixelAxis : SampleAxis {
   PixelAxis(const BigInt& tree_start, const BigInt& view_start, int pixels, const Viewport& view,
             int level)
@@ -131,11 +132,13 @@ struct PixelAxis : SampleAxis {
 };
 
 void draw_densities(const Tree& tree, const Viewport& view, Densities& densities, Image& image) {
-  // Within a leaf, single cells cost no more than larger samples.
+  // If a pixel is smaller than a leaf, sample single cells, which costs no more than larger
+  // samples.
   const int level = view.shrink < kLeafSide ? 0 : view.shrink.bit_width() - 1;
   const PixelAxis across(tree.x(), view.left, view.width, view, level);
   const PixelAxis down(tree.y(), view.top, view.height, view, level);
-  // Sums are scaled up by this power of two, so that a float holds those of thin lines.
+  // Densities are multiplied by 2^lift, so that a float can hold that of a thin line in a huge
+  // square.
   const int lift = std::min(level, 100);
   Vector<float> sums(image.pixels.size(), 0, tree.store().budget());
   const auto add = [&](std::int64_t x, std::int64_t y, double density) {
@@ -242,7 +245,7 @@ Image draw(const Tree& tree, const Look& look, const Viewport& viewport, Theme t
            Densities& densities) {
   viewport.check();
   const std::size_t size = static_cast<std::size_t>(viewport.width) * viewport.height;
-  // With room for the copy that a file format makes.
+  // The pixels are charged twice, to allow for the copy that encoding them as a file makes.
   Charge pixels(tree.store().budget());
   if ((viewport.shrink == 1 ? 2 : 2 + sizeof(float)) * size > tree.store().budget().limit()) {
     throw Error(Failure::kMemory,

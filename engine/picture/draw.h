@@ -7,7 +7,8 @@
 
 namespace hashlife {
 
-// The part of each square that is occupied. What it remembers holds until the store next collects.
+// Computes the fraction of a square's cells that are occupied. Results are cached by Id, so they
+// are valid only until the store's next garbage collection.
 class Densities {
  public:
   explicit Densities(Store& store) : store_(&store), known_(Allocator<Id>(store.budget())) {}
@@ -20,8 +21,9 @@ class Densities {
   HashMap<Id, double> known_;
 };
 
-// Walks the tree only down to the size of a pixel. Close up, a pixel has its cell's state; far out,
-// a shade for the density, on a scale that starts at a single cell.
+// Draws the tree, and walks it only down to the size of a pixel. Zoomed in, a pixel shows the state
+// of its cell. Zoomed out, it shows the density of its cells, on a scale where even one cell is
+// visible.
 Image draw(const Tree& tree, const Look& look, const Viewport& viewport, Theme theme,
            Densities& densities);
 

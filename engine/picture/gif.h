@@ -28,7 +28,8 @@ class GifWriter {
 
   Output* output_;
   int hundredths_;
-  std::exception_ptr failure_;  // It must not pass through giflib.
+  // An exception from write(), kept for check() because it must not unwind through giflib.
+  std::exception_ptr failure_;
   GifFileType* file_ = nullptr;
   std::vector<std::uint8_t> last_;
 };

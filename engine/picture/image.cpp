@@ -7,7 +7,7 @@
 namespace hashlife {
 namespace {
 
-// In the cube of 6x6x6 that terminals have from colour 16 on.
+// The nearest colour in the 6x6x6 cube that terminals number from 16 on.
 int terminal_colour(const Colour& colour) {
   const auto step = [](int value) { return value < 48 ? 0 : std::max(value - 35, 40) / 40; };
   return 16 + 36 * step(colour.red) + 6 * step(colour.green) + step(colour.blue);

@@ -20,20 +20,21 @@ struct Colour {
 };
 
 struct Image {
-  // Entries of every palette. Those between stand for states close up, and for densities far out.
+  // These indices mean the same in every palette. Those from 1 to kHighestInk stand for cell states
+  // when zoomed in, and for densities when zoomed out.
   static constexpr std::uint8_t kEmpty = 0;
   static constexpr std::uint8_t kHighestInk = 253;
   static constexpr std::uint8_t kGridLine = 254;
   static constexpr std::uint8_t kOutsideGrid = 255;
 
-  // The bytes of a file.
+  // Encodes the image as the bytes of a PNG file.
   [[nodiscard]] std::string png(const Control& control = {}) const;
-  // For a terminal, with two pixels in each character.
+  // Draws the image for a terminal, with two pixels, one above the other, in each character.
   [[nodiscard]] std::string blocks(bool in_colour) const;
 
   int width = 0;
   int height = 0;
-  // Row by row, as places in the palette.
+  // The pixels row by row, as indices into the palette.
   std::vector<std::uint8_t> pixels;
   std::array<Colour, 256> palette{};
 };

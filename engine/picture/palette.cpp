@@ -12,9 +12,9 @@ struct Scheme {
   Colour ink;
   Colour grid_line;
   Colour outside;
-  // From the faintest density that shows up to the ink.
+  // A ramp of colours from the lowest density to the highest.
   std::array<Colour, 3> densities;
-  // For the states in which a cell is dying, from the first on.
+  // A ramp of colours for the states of a dying cell, from the first to the last.
   std::array<Colour, 3> embers;
 };
 
@@ -31,7 +31,7 @@ constexpr Scheme kDarkScheme = {{15, 18, 26},
                                 {{{66, 116, 190}, {120, 190, 240}, {240, 244, 250}}},
                                 {{{255, 190, 80}, {214, 84, 60}, {84, 34, 58}}}};
 
-// They stay apart for most colour-blind readers, and show on either paper.
+// Most colour-blind readers can tell these apart, and they show on both backgrounds.
 constexpr std::array<Colour, 8> kHues = {{{0, 114, 178},
                                           {213, 94, 0},
                                           {240, 180, 40},

@@ -20,7 +20,7 @@ struct Look {
 
 // A colour for each state.
 std::array<Colour, 256> state_palette(const Look& look, Theme theme);
-// From faint at 1 to full at Image::kHighestInk.
+// A colour for each density, from the faintest at index 1 to the fullest at Image::kHighestInk.
 std::array<Colour, 256> density_palette(Theme theme);
 
 }  // namespace hashlife

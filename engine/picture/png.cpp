@@ -19,7 +19,7 @@ void append_png_bytes(png_struct* png, png_byte* bytes, std::size_t size) {
     static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(bytes), size);
     return;
   } catch (const std::bad_alloc&) {
-    // The jump must not start in a handler.
+    // Fail below: a longjmp out of a catch block would skip the exception's cleanup.
   }
   abandon_png(png, nullptr);
 }
@@ -33,7 +33,7 @@ void encode_png(const Image& image, png_struct* png, png_info* info, const Contr
   png_set_IHDR(png, info, image.width, image.height, 8, PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_set_PLTE(png, info, colours.data(), colours.size());
-  // The usual level would take many seconds over a huge picture.
+  // The default compression level would take many seconds over a huge picture.
   if (image.pixels.size() > (1U << 24)) png_set_compression_level(png, 3);
   png_write_info(png, info);
   for (std::size_t start = 0; start < image.pixels.size(); start += image.width) {

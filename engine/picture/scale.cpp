@@ -30,7 +30,7 @@ std::string scientific(const std::string& digits, std::size_t figures) {
   return absl::StrCat(mantissa == "1" ? "" : mantissa + "×", power_of_ten(digits.size() - 1));
 }
 
-// 1, 2 or 5 times a power of ten.
+// The smallest number from `at_least` on that is 1, 2 or 5 times a power of ten.
 BigInt round_step(const BigInt& at_least) {
   const BigInt power = BigInt::power(10, at_least.str().size() - 1);
   for (const int factor : {1, 2, 5}) {
@@ -39,7 +39,7 @@ BigInt round_step(const BigInt& at_least) {
   return power * 10;
 }
 
-// 12,500 or 2.5×10¹², to at most that many figures.
+// Formats a number as 12,500 or, if it is long, as 2.5×10¹² with at most that many figures.
 std::string readable(const BigInt& value, std::size_t figures = 4) {
   std::string digits = value.str();
   if (digits.size() > kMostPlainDigits) return scientific(digits, figures);
@@ -73,7 +73,7 @@ void Scale::make_linear(const BigInt& least, const BigInt& most, int most_ticks)
   }
   for (BigInt past; past <= span_; past += step) {
     const BigInt value = offset ? past : first_ + past;
-    // One axis keeps to one way of writing.
+    // The largest label decides the notation, so that all labels on an axis look alike.
     const bool as_power =
         value != 0 && (offset ? span_ : first_ + span_).str().size() > kMostPlainDigits;
     ticks_.push_back(

@@ -15,15 +15,16 @@ class Scale {
     std::string label;
   };
 
-  // It reaches to the ticks around the values, which are `least` to `most`. `least_positive` counts
-  // on a logarithmic one, where 0 has a place of its own.
+  // Makes an axis for values from `least` to `most`, extended to a tick at each end. A logarithmic
+  // axis starts from `least_positive` instead, and puts 0, if it occurs, a little before that.
   Scale(const BigInt& least, const BigInt& least_positive, const BigInt& most, bool logarithmic,
         int most_ticks);
 
-  // From 0 to 1.
+  // Where the value lies along the axis, from 0 to 1.
   [[nodiscard]] double place(const BigInt& value) const;
   [[nodiscard]] const std::vector<Tick>& ticks() const { return ticks_; }
-  // What the labels count from, if they would otherwise differ only in their last digits.
+  // If the labels would differ only in their last digits, they show offsets from this number.
+  // Otherwise it is empty.
   [[nodiscard]] const std::string& origin() const { return origin_; }
 
  private:

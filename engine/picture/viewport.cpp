@@ -45,7 +45,7 @@ void Viewport::zoom_at(int column, int row, bool closer) {
   const BigInt x = left + shrink * column;
   const BigInt y = top + shrink * row;
   const int old_zoom = zoom;
-  // By about a half each time.
+  // Each step changes the scale by a factor of about 1.5.
   if (closer && shrink > 1) {
     shrink = shrink * 2 / 3;
   } else if (closer) {

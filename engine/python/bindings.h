@@ -18,7 +18,7 @@ using HostPointer = std::shared_ptr<Host>;
 
 void define_pattern(py::module_& module);
 void define_universe(py::module_& module);
-// What hashlife.cluster needs of `hashlife batch`.
+// Defines the parts of `hashlife batch` that the Python module hashlife.cluster needs.
 void define_records(py::module_& module);
 
 const HostPointer& default_host();

@@ -22,7 +22,7 @@ Settings with_control(Settings settings, const Control& control) {
 
 }  // namespace
 
-// The interpreter lock, let go for as long as this lives.
+// Releases the interpreter lock for as long as this object lives.
 class Host::Unlocked {
  public:
   explicit Unlocked(pybind11::handle poll) : poll_(poll) {}
@@ -42,8 +42,8 @@ class Host::Unlocked {
     try {
       PyEval_RestoreThread(state_);
     } catch (...) {
-      // An interpreter that is exiting unwinds its daemon threads, which would abort in a
-      // destructor.
+      // An exiting interpreter ends a daemon thread by unwinding its stack, which would abort the
+      // process inside a destructor. So the thread sleeps until the process ends.
       for (;;) pause();
     }
   }
@@ -59,8 +59,8 @@ void Host::release(std::unique_ptr<Pattern> pattern) {
   released_.push_back(std::move(pattern));
 }
 
-// Only the calling thread can look for signals, so long work needs another. Starting one would take
-// longer than most calls, so those are first tried here.
+// Only the calling thread can check for signals, so long work runs on a second thread. Starting one
+// takes longer than most calls do, so repeatable work is first tried here for a few milliseconds.
 void Host::call(absl::FunctionRef<void()> work, const Manner& manner) {
   Unlocked interpreter(manner.poll);
   wait_for_turn(interpreter);

@@ -15,8 +15,8 @@
 
 namespace hashlife::python {
 
-// A universe that any Python thread may call, one at a time, without the interpreter lock and
-// heeding Ctrl-C.
+// Wraps a universe so that any Python thread may use it. Calls take turns, run without the
+// interpreter lock, and can be stopped by Ctrl-C.
 class Host {
  public:
   explicit Host(Settings settings);
@@ -24,25 +24,28 @@ class Host {
   [[nodiscard]] const Universe& universe() const { return universe_; }
   [[nodiscard]] const Control& control() const { return control_; }
 
-  // For work without side effects, which may be started twice.
+  // Runs work() and returns its result. The work may be stopped and started again, so it must have
+  // no side effects.
   template <typename Work>
   auto compute(Work work) {
     std::optional<decltype(work())> result;
     call([&] { result.emplace(work()); }, {.repeatable = true});
     return *std::move(result);
   }
+  // How call() is to run a piece of work.
   struct Manner {
     bool repeatable = false;
-    // It may wait in the system, where only a signal to its own thread wakes it.
+    // The work may block in a system call, as on a pipe. It then runs on the calling thread, since
+    // only a signal to that thread would wake it.
     bool blocking = false;
     std::optional<Control::Clock::duration> timeout;
-    // Is called now and then, and stops the work by raising.
+    // A Python function that is called periodically, and can stop the work by raising an exception.
     pybind11::handle poll;
   };
   void call(absl::FunctionRef<void()> work, const Manner& manner);
 
-  // A pattern may die while another thread is at work in its universe, so that waits for the next
-  // call.
+  // Python may drop a pattern while another thread is at work in its universe. So the pattern is
+  // queued here, and destroyed at the start of the next call().
   void release(std::unique_ptr<Pattern> pattern);
 
  private:

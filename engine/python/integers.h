@@ -4,8 +4,8 @@
 
 #include "engine/core/bigint.h"
 
-// Python's integers, exactly. Large ones pass in halves, since both sides limit the length of
-// decimal text.
+// Converts exactly between Python's integers and BigInt. Large ones are split into their high and
+// low bits recursively, and not sent as decimal text, whose length both sides limit.
 template <>
 struct pybind11::detail::type_caster<hashlife::BigInt> {
   PYBIND11_TYPE_CASTER(hashlife::BigInt, const_name("int"));  // NOLINT

@@ -42,7 +42,8 @@ py::bytes png_of(const HostedPattern& self, std::optional<std::pair<int, int>> s
   });
 }
 
-// Another universe may be at work, so its pattern comes over as text.
+// Calls work() on two patterns. If `other` belongs to another universe, which may be busy on
+// another thread, it is first copied into this one as macrocell text.
 template <typename Work>
 auto with_both(const HostedPattern& self, const HostedPattern& other, Work work) {
   std::optional<HostedPattern> copy;
@@ -128,7 +129,7 @@ py::object analysis_of(const HostedPattern& self, const std::optional<BigInt>& u
   py::dict census;
   for (const Analysis::Count& object : found.census) census[py::str(object.apgcode)] = object.count;
   fields["census"] = census;
-  // The pattern itself has its rule.
+  // Python's Analysis has no rule field, since the pattern already has one.
   fields.attr("pop")("rule");
   return py::module_::import("hashlife").attr("Analysis")(**fields);
 }

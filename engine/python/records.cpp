@@ -5,7 +5,7 @@
 namespace hashlife::python {
 namespace {
 
-// As in the JSON of the command line.
+// Returns a row as a dict with the same keys and values as the command line's JSON.
 py::dict record_of(const Row& row) {
   py::dict record;
   for (const Field& field : row.outcome) {
@@ -19,7 +19,8 @@ py::dict failure_record(const Path& name, const std::string& cause) {
   return record_of(row_of(name, Error(Failure::kFile, cause), fields_of(Record())));
 }
 
-// The records of one file, and whether more would follow the last.
+// Returns at most `most` records of one file, after skipping `first` of them, and whether more
+// follow.
 std::pair<py::list, bool> records_of(const HostPointer& host, const Path& path, const Path& name,
                                      const std::vector<std::string>& generations,
                                      const RuleName& rule, const Folders& rules,

@@ -42,7 +42,8 @@ HostedPattern from_numpy(const HostPointer& host, const py::object& cells,
   });
 }
 
-// By name, so that load and parse can go to other processes.
+// Pickles the default universe by its name, so that its methods, such as load and parse, can be
+// sent to other processes.
 std::string name_of_universe(const HostPointer& host) {
   if (host != default_host())
     throw py::type_error("a Universe cannot be pickled, but its patterns can");
