@@ -10,6 +10,9 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /engine/python/[^/]*$)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=thread)
+  list(TRANSFORM sources REPLACE engine/threads/task_arena tests/support/tsan/plain_task_arena)
+endif()
 add_library(hashlife_engine STATIC ${sources})
 add_library(hashlife::engine ALIAS hashlife_engine)
 set_target_properties(hashlife_engine PROPERTIES EXPORT_NAME engine POSITION_INDEPENDENT_CODE ON)
@@ -38,12 +41,7 @@ target_include_directories(hashlife_engine PUBLIC
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/hashlife>)
 target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(hashlife_engine
-  PUBLIC absl::cleanup absl::flat_hash_map absl::function_ref absl::strings TBB::tbb
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> GIF::GIF Iconv::Iconv PNG::PNG ZLIB::ZLIB)
-
-option(HASHLIFE_PLAIN_THREADS "Use plain threads in place of oneTBB, for the thread sanitizer" OFF)
-if(HASHLIFE_PLAIN_THREADS)
-  target_compile_definitions(hashlife_engine PRIVATE HASHLIFE_PLAIN_THREADS)
-endif()
+  PUBLIC absl::cleanup absl::flat_hash_map absl::function_ref absl::strings TBB::tbb $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE GIF::GIF Iconv::Iconv PNG::PNG ZLIB::ZLIB)
 
 add_subdirectory(python)

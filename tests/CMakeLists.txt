@@ -12,7 +12,7 @@ target_compile_options(hashlife_test_support PUBLIC -O1)
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(hashlife_tests ${sources})
 target_link_libraries(hashlife_tests PRIVATE hashlife_test_support Catch2::Catch2WithMain)
-if(NOT HASHLIFE_PLAIN_THREADS)
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize=thread)
   # Catch2 2 cannot skip a test, so one that lacks a tool says so and returns.
   catch_discover_tests(hashlife_tests TEST_PREFIX engine/ PROPERTIES SKIP_REGULAR_EXPRESSION skipped:)
 endif()

@@ -6,7 +6,6 @@
 
 #include <map>
 #include <numeric>
-#include <vector>
 
 #include "engine/core/limits.h"
 

@@ -56,7 +56,7 @@ int execute(const ManyFilesCommand& command) {
     if (counts) complain(counts->summary());
   };
   std::optional<StatusLine> line;
-  const Oversubscription oversubscription(command.resources.threads);
+  const auto threads = allow_threads(command.resources.threads);
   run_report(request, files,
              {engine_settings(command.resources, process_control()), command.jobs,
               command.resources.timeout},

@@ -93,7 +93,7 @@ Rect parse_region(const std::string& text) {
 int execute(const RenderCommand& command) {
   if (would_garble_terminal(command.output))
     throw Error(Failure::kUsage, "a PNG cannot go to a terminal; leave out -o to draw there");
-  const Oversubscription oversubscription(command.resources.threads);
+  const auto threads = allow_threads(command.resources.threads);
   const Universe universe = universe_for(command.resources);
   RunStatus status(command.path != "-");
   try {
@@ -111,7 +111,7 @@ int execute(const RenderCommand& command) {
 }
 
 int execute(const PlotCommand& command) {
-  const Oversubscription oversubscription(command.resources.threads);
+  const auto threads = allow_threads(command.resources.threads);
   RunStatus status(!would_garble_terminal(command.output));
   plot(universe_for(command.resources), command.plot, *command.output, status.progress());
   return 0;

@@ -16,7 +16,7 @@ bool pattern_uses_terminal(const Request& request) {
 void print_records(const RunCommand& command, absl::FunctionRef<std::string(const Row&)> lines_of,
                    Stream stream) {
   const Request& request = command.request;
-  const Oversubscription oversubscription(command.resources.threads);
+  const auto threads = allow_threads(command.resources.threads);
   const Universe universe(engine_settings(command.resources, process_control()));
   RunStatus status(!pattern_uses_terminal(request));
   evaluate(
@@ -25,14 +25,6 @@ void print_records(const RunCommand& command, absl::FunctionRef<std::string(cons
         status.write(stream, lines_of(row_of(request.path, fields_of(record))));
       },
       status.progress());
-}
-
-void try_to_write(Stream stream, const std::string& text) {
-  try {
-    write_text(stream, text);
-  } catch (const Error&) {
-    // It may be the writing of records that failed; the first cause is the one to report.
-  }
 }
 
 }  // namespace
@@ -56,7 +48,9 @@ int execute(const RunCommand& command) {
     return 0;
   } catch (const Error& error) {
     if (error.failure() == Failure::kUsage || error.failure() == Failure::kCancelled) throw;
-    try_to_write(stream, lines_of(row_of(request.path, error, fields_of(Record()))));
+    // Writing records may be what failed, and the first cause is the one to report.
+    error_from(
+        [&] { write_text(stream, lines_of(row_of(request.path, error, fields_of(Record())))); });
     rethrow_naming(request.path);
   }
 }

@@ -93,12 +93,12 @@ Settings engine_settings(const Resources& resources, const Control& control) {
   return settings;
 }
 
-Oversubscription::Oversubscription(int threads) {
+std::unique_ptr<tbb::global_control> allow_threads(int threads) {
   // Set the limit only when needed: doing so starts oneTBB's scheduler, which a small job never
   // uses.
-  if (threads > 1 && threads > usable_cores()) {
-    control_.emplace(tbb::global_control::max_allowed_parallelism, threads);
-  }
+  if (threads <= 1 || threads <= usable_cores()) return nullptr;
+  return std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
+                                               threads);
 }
 
 }  // namespace hashlife::cli

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -29,13 +30,7 @@ std::size_t resident_bytes();
 // Throws Failure::kMemory if that leaves nothing.
 Settings engine_settings(const Resources& resources, const Control& control);
 
-// While it lives, oneTBB runs that many threads even on fewer cores.
-class Oversubscription {
- public:
-  explicit Oversubscription(int threads);
-
- private:
-  std::optional<tbb::global_control> control_;
-};
+// While the result lives, oneTBB runs that many threads even on fewer cores.
+std::unique_ptr<tbb::global_control> allow_threads(int threads);
 
 }  // namespace hashlife::cli

@@ -1,6 +1,6 @@
-#include "cli/terminal/json.h"
-
 #include <nlohmann/json.hpp>
+
+#include "cli/terminal/printer.h"
 
 namespace hashlife::cli {
 

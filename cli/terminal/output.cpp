@@ -1,8 +1,6 @@
 #include "cli/terminal/output.h"
 
-#include <cerrno>
 #include <iostream>
-#include <system_error>
 
 #include "cli/process/signals.h"
 #include "engine/core/files.h"

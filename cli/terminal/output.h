@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 #include "engine/core/printable.h"

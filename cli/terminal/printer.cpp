@@ -6,9 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/terminal/json.h"
-#include "cli/terminal/sentence.h"
-
 namespace hashlife::cli {
 namespace {
 

@@ -36,4 +36,10 @@ class Printer {
   std::vector<std::size_t> column_widths_;
 };
 
+// One object on one line, in ASCII. Numbers are strings, since most readers would round them.
+std::string json_line(const Row& row);
+
+// An analysis as people read it, which a table shows in place of columns.
+std::string sentence(const Analysis& found);
+
 }  // namespace hashlife::cli

@@ -1,6 +1,6 @@
-#include "cli/terminal/sentence.h"
-
 #include <absl/strings/str_join.h>
+
+#include "cli/terminal/printer.h"
 
 namespace hashlife::cli {
 namespace {

@@ -23,8 +23,6 @@ class StatusLine {
 
   // With an empty `describe` it never shows.
   explicit StatusLine(Describe describe);
-  StatusLine(const StatusLine&) = delete;
-  StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine();
 
   [[nodiscard]] bool active() const { return ticker_.joinable(); }

@@ -3,7 +3,6 @@
 #include <SDL.h>
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 

@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
     const auto* view = std::get_if<cli::ViewCommand>(&command);
     if (view == nullptr)
       throw hashlife::Error(hashlife::Failure::kUsage, "start this program with `hashlife view`");
-    const cli::Oversubscription oversubscription(view->resources.threads);
+    const auto threads = cli::allow_threads(view->resources.threads);
     cli::Viewer(*view).run();
     return 0;
   });

@@ -135,15 +135,12 @@ void Session::work() {
 }
 
 void Session::attempt(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    if (error.failure() == Failure::kCancelled) return;
-    tell([&](News& news) {
-      playing_ = false;
-      news.message = error.what();
-    });
-  }
+  const auto error = error_from(action);
+  if (!error || error->failure() == Failure::kCancelled) return;
+  tell([&](News& news) {
+    playing_ = false;
+    news.message = error->what();
+  });
 }
 
 void Session::advance(const BigInt& generations) {

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <condition_variable>
-#include <cstdint>
 #include <deque>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -38,8 +36,6 @@ class Session {
 
   // Throws if the first pattern cannot be read. `wake` is called on the session's thread.
   Session(const ViewCommand& command, std::function<void()> wake);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
   ~Session();
 
   News take_news();

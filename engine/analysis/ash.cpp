@@ -23,12 +23,12 @@ void absorb(CellList& cells, CellList& more) {
 
 bool Ash::take_apart(const Tree& tree, std::int64_t scale, bool stays) {
   calm_ = 0;
-  const BigInt population = simulator_->population(tree);
+  const BigInt population = sim_->population(tree);
   if (population > std::min(kMostCells, most_listed_cells(store_->budget())) ||
       !in_listing_range(tree.square())) {
     return false;
   }
-  simulator_->charge(kListedCellCost * population.approximately());
+  sim_->charge(kListedCellCost * population.approximately());
   scale_ = scale;
   Vector<Cluster> clusters(store_->budget());
   for (CellList& cells : first_clusters(tree, stays)) {
@@ -65,8 +65,7 @@ void Ash::keep_groups(std::span<Cluster> clusters) {
   for (auto& [motion, cells] : alike) {
     std::ranges::sort(cells);
     const auto& [period, dx, dy] = motion;
-    parts_.push_back(
-        {tree_of(*store_, cells, simulator_->rule().leaf_level()), {period, {dx, dy}}});
+    parts_.push_back({tree_of(*store_, cells, sim_->rule().leaf_level()), {period, {dx, dy}}});
   }
 }
 
@@ -75,7 +74,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
   constexpr std::int64_t kLongestTrail = 1024;
   constexpr std::int64_t kMostTrailCells = std::int64_t{1} << 22;
   const auto clusters_in = [&](const Tree& cells) {
-    return clusters_of(cells_of(cells), 2 * simulator_->range(), store_->control());
+    return clusters_of(cells_of(cells), 2 * sim_->range(), store_->control());
   };
   const Rect box = bounding_box(tree).value_or(Rect());
   const std::int64_t room = most_listed_cells(store_->budget());
@@ -83,7 +82,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
   Tree trail = tree;
   Tree later = tree;
   for (std::int64_t tick = 0; tick < std::min(scale_, kLongestTrail); ++tick) {
-    later = simulator_->advance(later, 1);
+    later = sim_->advance(later, 1);
     trail = united(later, trail);
   }
   const CellList now = cells_of(tree);
@@ -98,7 +97,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
 
 // Cells that do not repeat alone may be part of something larger, so they take in their neighbours.
 bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
-  std::int64_t margin = 2 * simulator_->range();
+  std::int64_t margin = 2 * sim_->range();
   for (;;) {
     std::ranges::sort(cluster.cells);
     cluster.shape = shape_of(cluster.cells);
@@ -106,7 +105,7 @@ bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
     const Rect box = box_of(cluster.cells);
     for (const std::size_t size = cluster.cells.size(); cluster.cells.size() == size; margin *= 3) {
       if (margin > scale_) return false;
-      simulator_->charge(static_cast<double>(all.size()) / 4);
+      sim_->charge(static_cast<double>(all.size()) / 4);
       const Rect around = box.widened(margin);
       for (Cluster& other : all) {
         if (&other != &cluster && overlap(around, other.space)) absorb(cluster.cells, other.cells);
@@ -123,7 +122,7 @@ const Ash::Shape* Ash::shape_of(const CellList& cells) {
   for (ListedCell& cell : key)
     cell = {cell.y - cells.front().y, cell.x - cells.front().x, cell.state};
   if (const auto known = shapes_.find(key); known != shapes_.end()) return &known->second;
-  const Tree tree = tree_of(*store_, key, simulator_->rule().leaf_level());
+  const Tree tree = tree_of(*store_, key, sim_->rule().leaf_level());
   const auto motion = motion_alone(tree);
   if (!motion) return nullptr;
   bytes_.add(kEntryBytes);
@@ -134,14 +133,12 @@ const Ash::Shape* Ash::shape_of(const CellList& cells) {
 std::optional<Motion> Ash::motion_alone(const Tree& tree) {
   constexpr std::int64_t kLooks = 1024;
   const Rect box = *bounding_box(tree);
-  const BigInt widest = (box.width + box.height + 16 * simulator_->range()) * 2;
-  for (PeriodSearch search = simulator_->search_from(tree);
-       search.furthest().generation <= scale_;) {
-    if (const auto multiple = simulator_->step(search)) {
-      const auto least = simulator_->least_period(tree, *multiple);
+  const BigInt widest = (box.width + box.height + 16 * sim_->range()) * 2;
+  for (PeriodSearch search = sim_->search_from(tree); search.furthest().generation <= scale_;) {
+    if (const auto multiple = sim_->step(search)) {
+      const auto least = sim_->least_period(tree, *multiple);
       if (!least) break;
-      return with_envelope(*least, tree, Grid(), simulator_->range(), kLooks,
-                           simulator_->advancer());
+      return with_envelope(*least, tree, Grid(), sim_->range(), kLooks, sim_->advancer());
     }
     const auto now = bounding_box(search.furthest().tree);
     if (!now || now->width + now->height > widest) break;
@@ -161,7 +158,7 @@ Ash::Contact Ash::join_neighbours(std::span<Cluster> clusters) {
   StopCheck stop_check(store_->control());
   for (auto one = clusters.begin(); one != clusters.end(); ++one) {
     if (one->cells.empty()) continue;
-    const Rect around = one->space.widened(2 * simulator_->range());
+    const Rect around = one->space.widened(2 * sim_->range());
     const BigInt end = around.*start + around.*size;
     const Motion& motion = one->shape->motion;
     auto other = one + 1;
@@ -173,7 +170,7 @@ Ash::Contact Ash::join_neighbours(std::span<Cluster> clusters) {
       one->shape = nullptr;
       contact = Contact::kJoined;
     }
-    simulator_->charge(kComparisonCost * static_cast<double>(other - one));
+    sim_->charge(kComparisonCost * static_cast<double>(other - one));
   }
   return contact;
 }
@@ -191,7 +188,7 @@ std::optional<BigInt> Ash::time_to_contact(std::span<const Cluster> clusters) co
       fleet->envelope = hull(fleet->envelope, cluster.space);
     }
   }
-  return time_apart(fleets, Grid(), simulator_->range());
+  return time_apart(fleets, Grid(), sim_->range());
 }
 
 BigInt Ash::period() const {

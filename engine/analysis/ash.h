@@ -15,8 +15,8 @@ class Ash {
   // Its first cell is at (0, 0).
   using Shape = PeriodicPart;
 
-  Ash(Simulator& simulator, Store& store)
-      : simulator_(&simulator), store_(&store), groups_(store.budget()), bytes_(store.budget()) {}
+  Ash(Simulator& sim, Store& store)
+      : sim_(&sim), store_(&store), groups_(store.budget()), bytes_(store.budget()) {}
 
   // False unless that can be done with groups whose periods and gaps are within `scale`. `stays`
   // tells that the pattern has not been spreading.
@@ -31,9 +31,7 @@ class Ash {
   // How far the whole moves in that period; nothing unless all groups move together.
   [[nodiscard]] std::optional<Displacement> move() const;
   // The groups that many ticks earlier, had they always been alone.
-  Tree before(const BigInt& ticks) {
-    return cells_at(parts_, -ticks, Grid(), simulator_->advancer());
-  }
+  Tree before(const BigInt& ticks) { return cells_at(parts_, -ticks, Grid(), sim_->advancer()); }
 
  private:
   struct Cluster {
@@ -51,7 +49,7 @@ class Ash {
   [[nodiscard]] std::optional<BigInt> time_to_contact(std::span<const Cluster> clusters) const;
   void keep_groups(std::span<Cluster> clusters);
 
-  Simulator* simulator_;
+  Simulator* sim_;
   Store* store_;
   std::int64_t scale_ = 0;
   BigInt calm_;

@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "engine/core/disjoint_sets.h"
-#include "engine/tree/packing.h"
 #include "engine/tree/row_scanner.h"
-#include "engine/tree/state_builder.h"
 
 namespace hashlife {
 
@@ -18,20 +16,6 @@ CellList cells_of(const Tree& tree) {
     for (std::int64_t i = 0; i < run.length; ++i) cells.push_back({y, x + i, run.state});
   });
   return cells;
-}
-
-Tree tree_of(Store& store, std::span<const ListedCell> cells, int leaf_level) {
-  if (cells.empty()) return repacked(Tree(store), leaf_level);
-  const std::int64_t left = std::ranges::min(cells, {}, &ListedCell::x).x;
-  ListedCell next = {cells.front().y, left, 0};
-  StateBuilder builder(store, next.x, next.y);
-  for (const ListedCell& cell : cells) {
-    if (cell.y != next.y) builder.end_rows(cell.y - next.y);
-    builder.add_run(0, cell.x - (cell.y != next.y ? left : next.x));
-    builder.add_run(cell.state, 1);
-    next = {cell.y, cell.x + 1, 0};
-  }
-  return repacked(builder.finish(), leaf_level);
 }
 
 Rect box_of(std::span<const ListedCell> cells) {

@@ -2,10 +2,9 @@
 
 #include <compare>
 #include <cstdint>
-#include <optional>
 #include <span>
 
-#include "engine/tree/tree.h"
+#include "engine/tree/state_builder.h"
 
 // Patterns as plain lists, for taking them apart.
 namespace hashlife {
@@ -34,8 +33,6 @@ inline bool in_listing_range(const Rect& rect) {
 
 // Its cells must lie within 2^62 of the origin.
 CellList cells_of(const Tree& tree);
-
-Tree tree_of(Store& store, std::span<const ListedCell> cells, int leaf_level);
 
 Rect box_of(std::span<const ListedCell> cells);
 

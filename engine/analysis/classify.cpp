@@ -37,14 +37,14 @@ BigInt extent_of(const Tree& tree) {
 // Times are in ticks from the start, until the answer is finished.
 class Classifier {
  public:
-  Classifier(Simulator& simulator, const Tree& start, const std::optional<BigInt>& limit)
-      : simulator_(simulator),
+  Classifier(Simulator& sim, const Tree& start, const std::optional<BigInt>& limit)
+      : sim_(sim),
         start_(start.moved(-start.x(), -start.y())),
         limit_(limit),
         now_{start_},
-        ash_(simulator, start.store()) {
+        ash_(sim, start.store()) {
     // On a bounded grid the place matters.
-    if (simulator.rule().grid().bounded()) now_.tree = start_ = start;
+    if (sim.rule().grid().bounded()) now_.tree = start_ = start;
   }
 
   Analysis classify() {
@@ -60,25 +60,24 @@ class Classifier {
 
  private:
   std::optional<Analysis> run_rounds() {
-    const double for_size = std::min(kEffortPerCell * simulator_.population(start_).approximately(),
-                                     4 * kPatientEffort);
+    const double for_size =
+        std::min(kEffortPerCell * sim_.population(start_).approximately(), 4 * kPatientEffort);
     const std::int64_t last =
         std::min(limit_.value_or(kLastRound), BigInt(kLastRound)).to_int64().value_or(0);
     bool spreads = false;
     std::optional<Rect> older_box = bounding_box(start_);
     for (std::int64_t round = kFirstRound; now_.generation < last; round *= 4) {
-      if (!limit_)
-        simulator_.allow((spreads ? kEffort : kPatientEffort) + for_size + spent_on_growth_);
+      if (!limit_) sim_.allow((spreads ? kEffort : kPatientEffort) + for_size + spent_on_growth_);
       const Tree earlier = now_.tree;
       if (spreads || age() >= kRestartFactor * std::max(search_start_ - epoch_, std::int64_t{1}))
         search_.reset();
       if (auto found = go_to(std::min(epoch_ + round, last), !spreads)) return found;
       if (now_.tree.empty()) return dies();
       spreads = has_spread(earlier);
-      if (simulator_.rule().grid().bounded()) continue;
+      if (sim_.rule().grid().bounded()) continue;
       if (ash_.take_apart(now_.tree, std::max(round / 16, kFirstRound), !spreads))
         return settled_as_ash();
-      if (auto found = spreads && simulator_.population(now_.tree) > simulator_.population(earlier)
+      if (auto found = spreads && sim_.population(now_.tree) > sim_.population(earlier)
                            ? grows(*older_box)
                            : std::nullopt)
         return found;
@@ -100,45 +99,45 @@ class Classifier {
   // Something far away may keep the box as it was, but then the population tells.
   bool has_spread(const Tree& earlier) {
     const BigInt extent = extent_of(earlier);
-    return extent_of(now_.tree) > extent + (extent >> 3) + 8 * simulator_.range() ||
-           simulator_.population(now_.tree) > simulator_.population(earlier) * 2;
+    return extent_of(now_.tree) > extent + (extent >> 3) + 8 * sim_.range() ||
+           sim_.population(now_.tree) > sim_.population(earlier) * 2;
   }
 
   // Gives the answer if the whole pattern repeats on the way.
   std::optional<Analysis> go_to(std::int64_t goal, bool searching) {
     if (!searching) {
-      now_ = {simulator_.advance(now_.tree, goal - now_.generation), goal};
+      now_ = {sim_.advance(now_.tree, goal - now_.generation), goal};
       return std::nullopt;
     }
     while (now_.generation < goal && !now_.tree.empty()) {
       if (!search_) {
-        search_.emplace(simulator_.search_from(now_.tree));
+        search_.emplace(sim_.search_from(now_.tree));
         search_start_ = now_.generation;
       }
-      const auto multiple = simulator_.step(*search_);
+      const auto multiple = sim_.step(*search_);
       now_ = {search_->furthest().tree, search_start_ + search_->furthest().generation};
       if (!multiple || now_.tree.empty()) continue;
-      simulator_.allow(std::nullopt);
+      sim_.allow(std::nullopt);
       if (auto found = repeats(*multiple)) return found;
     }
     return std::nullopt;
   }
 
   std::optional<Analysis> repeats(std::int64_t multiple) {
-    auto motion = simulator_.least_period(start_, multiple);
+    auto motion = sim_.least_period(start_, multiple);
     Moment first = {start_, 0};
     if (!motion) {
-      motion = simulator_.least_period(now_.tree, multiple);
+      motion = sim_.least_period(now_.tree, multiple);
       if (!motion) return std::nullopt;
       first = first_where([&](const Tree& tree, std::int64_t /*tick*/) {
-        return simulator_.repeats_after(tree, motion->period).has_value();
+        return sim_.repeats_after(tree, motion->period).has_value();
       });
     }
     Analysis found = periodic(first, motion->period, motion->move);
-    if (!simulator_.rule().grid().bounded() && is_quick_to_take_apart(*motion) &&
+    if (!sim_.rule().grid().bounded() && is_quick_to_take_apart(*motion) &&
         ash_.take_apart(first.tree, 2 * motion->period + kFirstRound,
                         motion->move == Displacement())) {
-      found.census = census_of(simulator_, ash_);
+      found.census = census_of(sim_, ash_);
     }
     return found;
   }
@@ -146,16 +145,16 @@ class Classifier {
   // A large machine is one object, however long that takes to find out.
   bool is_quick_to_take_apart(const Motion& motion) {
     constexpr std::int64_t kMostCellTicks = std::int64_t{1} << 24;
-    return simulator_.population(now_.tree) * motion.period <= kMostCellTicks;
+    return sim_.population(now_.tree) * motion.period <= kMostCellTicks;
   }
 
   Analysis settled_as_ash() {
-    simulator_.allow(std::nullopt);
+    sim_.allow(std::nullopt);
     Analysis found = periodic(first_where([&](const Tree& tree, std::int64_t tick) {
                                 return same_cells(tree, ash_.before(now_.generation - tick));
                               }),
                               ash_.period(), ash_.move());
-    found.census = census_of(simulator_, ash_);
+    found.census = census_of(sim_, ash_);
     return found;
   }
 
@@ -164,28 +163,28 @@ class Classifier {
                     const std::optional<Displacement>& move) {
     const auto& [tree, tick] = first;
     Analysis found = {
-        .kind = Kind::kSettles, .period = period, .population = simulator_.population(tree)};
+        .kind = Kind::kSettles, .period = period, .population = sim_.population(tree)};
     const bool moves = move && *move != Displacement();
     if (moves) std::tie(found.dx, found.dy) = std::pair(move->dx, move->dy);
     if (tick != 0 || !move) {
-      found.settles_at = tick * simulator_.tick();
+      found.settles_at = tick * sim_.tick();
       return found;
     }
     found.kind = moves ? Kind::kSpaceship
-                       : (period * simulator_.tick() == 1 ? Kind::kStillLife : Kind::kOscillator);
+                       : (period * sim_.tick() == 1 ? Kind::kStillLife : Kind::kOscillator);
     std::tie(found.dx, found.dy) = std::pair(move->dx, move->dy);
     if (const auto ticks = period.to_int64())
-      found.apgcode = canonical_apgcode(simulator_, tree, {*ticks, *move});
+      found.apgcode = canonical_apgcode(sim_, tree, {*ticks, *move});
     return found;
   }
 
   Analysis dies() {
-    simulator_.allow(std::nullopt);
+    sim_.allow(std::nullopt);
     const std::int64_t tick = first_where([](const Tree& tree, std::int64_t /*tick*/) {
                                 return tree.empty();
                               }).generation;
-    const BigInt generation = tick * simulator_.tick();
-    const bool sooner = simulator_.tick() > 1 && simulator_.run(start_, generation - 1).empty();
+    const BigInt generation = tick * sim_.tick();
+    const bool sooner = sim_.tick() > 1 && sim_.run(start_, generation - 1).empty();
     return {.kind = Kind::kDies, .settles_at = generation - (sooner ? 1 : 0), .population = 0};
   }
 
@@ -195,17 +194,17 @@ class Classifier {
     GrowthTest test = {now_.tree, age(),
                        std::max(BigInt(now_.generation), extent_of(start_)) * kHorizonFactor};
     // What grows irregularly for long may still settle, so these tests have an effort of their own.
-    const double before = simulator_.spent();
-    if (!limit_) simulator_.allow(before + kEffort - spent_on_growth_);
+    const double before = sim_.spent();
+    if (!limit_) sim_.allow(before + kEffort - spent_on_growth_);
     std::optional<Analysis> found;
     try {
-      found = as_gun(simulator_, test, older_box.widened(4 * simulator_.range()));
-      if (!found) found = as_growth(simulator_, test);
+      found = as_gun(sim_, test, older_box.widened(4 * sim_.range()));
+      if (!found) found = as_growth(sim_, test);
     } catch (const Simulator::OutOfEffort&) {
       found.reset();
     }
     false_rule_until_ = now_.generation + test.held_until;
-    spent_on_growth_ += simulator_.spent() - before;
+    spent_on_growth_ += sim_.spent() - before;
     if (found) *found->looked_until += now_.generation;
     return found;
   }
@@ -219,13 +218,13 @@ class Classifier {
     while (after.generation - before.generation > 1) {
       const auto step = static_cast<std::int64_t>(
           std::bit_floor(static_cast<std::uint64_t>(after.generation - before.generation - 1)));
-      const Moment middle = {simulator_.advance(before.tree, step), before.generation + step};
+      const Moment middle = {sim_.advance(before.tree, step), before.generation + step};
       (holds(middle.tree, middle.generation) ? after : before) = middle;
     }
     return after;
   }
 
-  Simulator& simulator_;
+  Simulator& sim_;
   Tree start_;
   std::optional<BigInt> limit_;
   Moment now_;
@@ -239,26 +238,24 @@ class Classifier {
 
 }  // namespace
 
-Analysis classify(Simulator& simulator, const Tree& tree, const BigInt& generation,
+Analysis classify(Simulator& sim, const Tree& tree, const BigInt& generation,
                   const std::optional<BigInt>& limit) {
-  if (tree.empty()) return {.kind = Kind::kEmpty, .rule = simulator.rule().str(), .population = 0};
+  if (tree.empty()) return {.kind = Kind::kEmpty, .rule = sim.rule().str(), .population = 0};
   Classifier classifier(
-      simulator, tree,
-      limit ? std::optional((*limit - generation + simulator.tick() - 1) / simulator.tick())
-            : std::nullopt);
+      sim, tree,
+      limit ? std::optional((*limit - generation + sim.tick() - 1) / sim.tick()) : std::nullopt);
   try {
     Analysis found = classifier.classify();
-    found.rule = simulator.rule().str();
-    if (found.period) found.period = *found.period * simulator.tick();
+    found.rule = sim.rule().str();
+    if (found.period) found.period = *found.period * sim.tick();
     if (found.settles_at) *found.settles_at += generation;
-    if (found.looked_until)
-      found.looked_until = generation + *found.looked_until * simulator.tick();
+    if (found.looked_until) found.looked_until = generation + *found.looked_until * sim.tick();
     return found;
   } catch (const Error& error) {
     if (error.failure() != Failure::kTimeout && error.failure() != Failure::kMemory) throw;
     throw Error(error.failure(),
                 error.what() + ("; it had looked until generation " +
-                                (generation + classifier.reached() * simulator.tick()).str()));
+                                (generation + classifier.reached() * sim.tick()).str()));
   }
 }
 

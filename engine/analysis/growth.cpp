@@ -14,9 +14,9 @@ namespace {
 // The population, and then the box.
 using Measures = std::array<BigInt, 5>;
 
-Measures measures_of(Simulator& simulator, const Tree& tree) {
+Measures measures_of(Simulator& sim, const Tree& tree) {
   const Rect box = bounding_box(tree).value_or(Rect());
-  return {simulator.population(tree), box.x, box.y, box.width, box.height};
+  return {sim.population(tree), box.x, box.y, box.width, box.height};
 }
 
 // The value `periods` after the first of three that lie a period apart.
@@ -28,13 +28,13 @@ BigInt extrapolated(const BigInt& first, const BigInt& second, const BigInt& thi
 
 // Returns the last tick that it tested, if all came true.
 std::optional<BigInt> predict(
-    Simulator& simulator, GrowthTest& test, const BigInt& period,
+    Simulator& sim, GrowthTest& test, const BigInt& period,
     absl::FunctionRef<bool(const Tree&, const BigInt& periods)> comes_true) {
   Tree tree = test.tree;
   BigInt done;
   // An odd step keeps a longer period of 2^n from hiding.
   for (BigInt periods = 5; done * period < test.horizon; periods = periods * 4 + 1) {
-    tree = simulator.advance(tree, (periods - done) * period);
+    tree = sim.advance(tree, (periods - done) * period);
     if (!comes_true(tree, periods)) return std::nullopt;
     done = periods;
     test.held_until = std::max(test.held_until, done * period);
@@ -43,13 +43,13 @@ std::optional<BigInt> predict(
 }
 
 // The objects that reach into a window, whole. Nothing if they are too many to list.
-std::optional<CellList> objects_touching(Simulator& simulator, const Tree& tree, const Rect& window,
+std::optional<CellList> objects_touching(Simulator& sim, const Tree& tree, const Rect& window,
                                          int reach) {
   constexpr int kLargestShip = 64;
-  const Tree near = cropped(tree, window.widened(kLargestShip * simulator.range()));
-  const BigInt population = simulator.population(near);
+  const Tree near = cropped(tree, window.widened(kLargestShip * sim.range()));
+  const BigInt population = sim.population(near);
   if (population > most_listed_cells(tree.store().budget())) return std::nullopt;
-  simulator.charge(population.approximately());
+  sim.charge(population.approximately());
   CellList cells(tree.store().budget());
   for (const CellList& cluster : clusters_of(cells_of(near), reach, tree.store().control())) {
     if (overlap(box_of(cluster), window)) cells.insert(cells.end(), cluster.begin(), cluster.end());
@@ -59,13 +59,13 @@ std::optional<CellList> objects_touching(Simulator& simulator, const Tree& tree,
 }
 
 // What the window's objects, alone, have added to themselves after a period; empty if they changed.
-Tree output_of(Simulator& simulator, const Tree& tree, const Rect& window, std::int64_t period,
+Tree output_of(Simulator& sim, const Tree& tree, const Rect& window, std::int64_t period,
                int reach) {
   Store& store = tree.store();
-  const auto before = objects_touching(simulator, tree, window, reach);
+  const auto before = objects_touching(sim, tree, window, reach);
   if (!before || before->empty()) return Tree(store);
-  const Tree later = simulator.advance(tree_of(store, *before, tree.leaf_level()), period);
-  if (simulator.population(later) > 4 * std::ssize(*before) + period) return Tree(store);
+  const Tree later = sim.advance(tree_of(store, *before, tree.leaf_level()), period);
+  if (sim.population(later) > 4 * std::ssize(*before) + period) return Tree(store);
   const CellList after = cells_of(later);
   CellList added(store.budget());
   if (std::ranges::includes(after, *before))
@@ -73,15 +73,14 @@ Tree output_of(Simulator& simulator, const Tree& tree, const Rect& window, std::
   return tree_of(store, added, tree.leaf_level());
 }
 
-std::optional<std::int64_t> period_in(Simulator& simulator, const GrowthTest& test,
-                                      const Rect& window) {
+std::optional<std::int64_t> period_in(Simulator& sim, const GrowthTest& test, const Rect& window) {
   const Tree now = cropped(test.tree, window);
   const auto repeats = [&](std::int64_t ticks) {
-    return same_cells(now, cropped(simulator.advance(test.tree, ticks), window));
+    return same_cells(now, cropped(sim.advance(test.tree, ticks), window));
   };
-  for (auto search = simulator.search_from(test.tree, window);
+  for (auto search = sim.search_from(test.tree, window);
        search.furthest().generation <= test.longest_period;) {
-    if (const auto multiple = simulator.step(search)) {
+    if (const auto multiple = sim.step(search)) {
       return repeats(*multiple) ? std::optional(least_divisor(*multiple, repeats)) : std::nullopt;
     }
   }
@@ -118,13 +117,13 @@ std::optional<std::size_t> least_fitting_period(std::span<const Measures> series
 // A move multiplies the digest's sum by a constant. So from period to period, the sum for fleets
 // and trails that each move evenly follows a recurrence, whose order counts their velocities and
 // phases. It shows what population and box cannot, such as a glider on its way between two mirrors.
-std::optional<Recurrence> recurrence_of_cells(Simulator& simulator, Tree tree, const BigInt& period,
+std::optional<Recurrence> recurrence_of_cells(Simulator& sim, Tree tree, const BigInt& period,
                                               std::size_t periods_seen, const BigInt& far) {
   constexpr std::size_t kHighestOrder = 128;
   Recurrence cells;
   for (; !cells.confirmed() || cells.terms() < std::min(periods_seen, 2 * kHighestOrder);
-       tree = simulator.advance(tree, period)) {
-    cells.add(simulator.terms(tree, far));
+       tree = sim.advance(tree, period)) {
+    cells.add(sim.terms(tree, far));
     // The population must have been followed through the whole of the longest cycle.
     if (cells.order() >= std::min(periods_seen, kHighestOrder)) return std::nullopt;
   }
@@ -133,49 +132,48 @@ std::optional<Recurrence> recurrence_of_cells(Simulator& simulator, Tree tree, c
 
 }  // namespace
 
-std::optional<Analysis> as_gun(Simulator& simulator, GrowthTest& test, const Rect& window) {
+std::optional<Analysis> as_gun(Simulator& sim, GrowthTest& test, const Rect& window) {
   if (!in_listing_range(window)) return std::nullopt;
-  const auto period = period_in(simulator, test, window);
+  const auto period = period_in(sim, test, window);
   if (!period) return std::nullopt;
   // The ships of a dense stream are within sight of each other, but do not touch.
-  for (const int reach : {2 * simulator.range(), simulator.range()}) {
-    const Tree output = output_of(simulator, test.tree, window, *period, reach);
-    Ash ships(simulator, output.store());
+  for (const int reach : {2 * sim.range(), sim.range()}) {
+    const Tree output = output_of(sim, test.tree, window, *period, reach);
+    Ash ships(sim, output.store());
     if (output.empty() ||
-        !ships.take_apart(simulator.advance(output, 16 * *period), test.longest_period) ||
+        !ships.take_apart(sim.advance(output, 16 * *period), test.longest_period) ||
         ships.groups().empty() || std::ranges::any_of(ships.groups(), [](const Ash::Shape* shape) {
           return shape->motion.move == Displacement();
         })) {
       continue;
     }
     const BigInt cycle = lcm(*period, ships.period());
-    const BigInt population = simulator.population(test.tree);
+    const BigInt population = sim.population(test.tree);
     // Anything else that grows has left the window, and makes it more than a gun.
     BigInt gain;
     for (BigInt age; age < cycle; age += *period)
-      gain += simulator.population(simulator.advance(output, age + 16 * *period));
+      gain += sim.population(sim.advance(output, age + 16 * *period));
     const Tree core = cropped(test.tree, window);
-    const auto tested =
-        predict(simulator, test, cycle, [&](const Tree& tree, const BigInt& cycles) {
-          return simulator.population(tree) == population + gain * cycles &&
-                 same_cells(core, cropped(tree, window));
-        });
+    const auto tested = predict(sim, test, cycle, [&](const Tree& tree, const BigInt& cycles) {
+      return sim.population(tree) == population + gain * cycles &&
+             same_cells(core, cropped(tree, window));
+    });
     if (!tested) break;
     return Analysis{.kind = Analysis::Kind::kGun,
                     .period = *period,
-                    .census = census_of(simulator, ships),
+                    .census = census_of(sim, ships),
                     .degree = 1,
                     .looked_until = tested};
   }
   return std::nullopt;
 }
 
-std::optional<Analysis> as_growth(Simulator& simulator, GrowthTest& test) {
+std::optional<Analysis> as_growth(Simulator& sim, GrowthTest& test) {
   constexpr std::int64_t kLongestSeries = std::int64_t{1} << 15;
   Vector<Measures> series(test.tree.store().budget());
   for (Tree tree = test.tree; std::ssize(series) < std::min(test.longest_period, kLongestSeries);
-       tree = simulator.advance(tree, 1)) {
-    series.push_back(measures_of(simulator, tree));
+       tree = sim.advance(tree, 1)) {
+    series.push_back(measures_of(sim, tree));
   }
   const auto fitting = least_fitting_period(series);
   if (!fitting) return std::nullopt;
@@ -187,14 +185,14 @@ std::optional<Analysis> as_growth(Simulator& simulator, GrowthTest& test) {
   if (bend < 0 || (bend == 0 && second[0] <= first[0])) return std::nullopt;
   const BigInt ticks = static_cast<std::int64_t>(period);
   const BigInt far = (test.horizon + ticks) << 16;
-  const auto cells = recurrence_of_cells(simulator, test.tree, ticks, series.size() / period, far);
+  const auto cells = recurrence_of_cells(sim, test.tree, ticks, series.size() / period, far);
   if (!cells) return std::nullopt;
-  const auto tested = predict(simulator, test, ticks, [&](const Tree& tree, const BigInt& periods) {
-    const Measures found = measures_of(simulator, tree);
+  const auto tested = predict(sim, test, ticks, [&](const Tree& tree, const BigInt& periods) {
+    const Measures found = measures_of(sim, tree);
     for (std::size_t i = 0; i < found.size(); ++i) {
       if (found[i] != extrapolated(first[i], second[i], third[i], periods)) return false;
     }
-    return simulator.terms(tree, far) == cells->at(periods);
+    return sim.terms(tree, far) == cells->at(periods);
   });
   if (!tested) return std::nullopt;
   return Analysis{.kind = Analysis::Kind::kGrowth,

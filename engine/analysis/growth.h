@@ -19,10 +19,10 @@ struct GrowthTest {
 };
 
 // Cells in `window` that repeat and give off only spaceships.
-std::optional<Analysis> as_gun(Simulator& simulator, GrowthTest& test, const Rect& window);
+std::optional<Analysis> as_gun(Simulator& sim, GrowthTest& test, const Rect& window);
 
 // A population that is linear or quadratic from period to period, in a box that grows evenly,
 // of cells that all move evenly.
-std::optional<Analysis> as_growth(Simulator& simulator, GrowthTest& test);
+std::optional<Analysis> as_growth(Simulator& sim, GrowthTest& test);
 
 }  // namespace hashlife

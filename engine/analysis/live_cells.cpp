@@ -31,9 +31,9 @@ Rule rule_with_walls(const Rule& rule, Budget& budget) {
       rule.grid());
 }
 
-Analysis classify_among_walls(Simulator& simulator, Simulator& plain, const Tree& tree,
+Analysis classify_among_walls(Simulator& sim, Simulator& plain, const Tree& tree,
                               const BigInt& generation, const std::optional<BigInt>& limit) {
-  Simulator walled = simulator.under(rule_with_walls(simulator.rule(), tree.store().budget()));
+  Simulator walled = sim.under(rule_with_walls(sim.rule(), tree.store().budget()));
   const auto with_walls = [](const Tree& cells) {
     return reduced(cells, SuperRule::kFirstWithoutTrail, SuperRule::kWall, kLowestLeafLevel);
   };
@@ -41,7 +41,7 @@ Analysis classify_among_walls(Simulator& simulator, Simulator& plain, const Tree
   // Super has dead states, such as labels, that a neighbouring wall erases, and no cell is born
   // there in that generation. Dropping them can therefore change the first step, but no later one.
   // If it does, the analysis starts one generation late.
-  const Tree second = with_walls(simulator.run(tree, 1));
+  const Tree second = with_walls(sim.run(tree, 1));
   const bool late = !same_cells(walled.run(start, 1), second);
   if (late) start = second;
   const BigInt first = generation + (late ? 1 : 0);
@@ -55,8 +55,7 @@ Analysis classify_among_walls(Simulator& simulator, Simulator& plain, const Tree
     return classify(plain, live, first, limit);
   }
   // The walls were counted as cells.
-  if (found.population)
-    *found.population -= simulator.population(start) - simulator.population(live);
+  if (found.population) *found.population -= sim.population(start) - sim.population(live);
   // What repeats only from the second generation on has settled, and is no still life or
   // oscillator.
   if (late && found.kind <= Kind::kOscillator) {
@@ -80,28 +79,26 @@ std::optional<Rule> rule_of_live_cells(const Rule& rule) {
 
 Tree live_cells(const Tree& cells) { return reduced(cells, 1, 0, kLeafLevel); }
 
-bool same_without_walls(Simulator& simulator, Simulator& plain, Tree cells,
-                        std::int64_t generations) {
+bool same_without_walls(Simulator& sim, Simulator& plain, Tree cells, std::int64_t generations) {
   constexpr std::int64_t kLongestCompared = 4096;
   if (generations > kLongestCompared) return false;
   // Each simulator runs all its generations in one go, since a change of rule empties the memo.
   std::vector<Tree> phases = {live_cells(cells)};
-  while (std::ssize(phases) <= generations)
-    phases.push_back(live_cells(cells = simulator.run(cells, 1)));
+  while (std::ssize(phases) <= generations) phases.push_back(live_cells(cells = sim.run(cells, 1)));
   for (std::size_t i = 1; i < phases.size(); ++i) {
     if (!same_cells(plain.run(phases[i - 1], 1), phases[i])) return false;
   }
   return true;
 }
 
-Analysis classify_live_cells(Simulator& simulator, const Tree& tree, const BigInt& generation,
+Analysis classify_live_cells(Simulator& sim, const Tree& tree, const BigInt& generation,
                              const std::optional<BigInt>& limit) {
-  Simulator plain = simulator.under(*rule_of_live_cells(simulator.rule()));
+  Simulator plain = sim.under(*rule_of_live_cells(sim.rule()));
   const Tree live = live_cells(tree);
   Analysis found = live.empty() || reduced(tree, 0, 1, kLeafLevel).empty()
                        ? classify(plain, live, generation, limit)
-                       : classify_among_walls(simulator, plain, tree, generation, limit);
-  found.rule = simulator.rule().str();
+                       : classify_among_walls(sim, plain, tree, generation, limit);
+  found.rule = sim.rule().str();
   return found;
 }
 

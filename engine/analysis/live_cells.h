@@ -18,11 +18,10 @@ Tree live_cells(const Tree& cells);
 // Whether the walls make no difference to the live cells for that many generations. `simulator`
 // runs the rule with walls, and `plain` the two-state rule. False if there are too many generations
 // to compare.
-bool same_without_walls(Simulator& simulator, Simulator& plain, Tree cells,
-                        std::int64_t generations);
+bool same_without_walls(Simulator& sim, Simulator& plain, Tree cells, std::int64_t generations);
 
 // As classify(), for a History or Super rule.
-Analysis classify_live_cells(Simulator& simulator, const Tree& tree, const BigInt& generation,
+Analysis classify_live_cells(Simulator& sim, const Tree& tree, const BigInt& generation,
                              const std::optional<BigInt>& limit);
 
 }  // namespace hashlife

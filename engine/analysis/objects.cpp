@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <map>
 #include <ranges>
 
@@ -56,49 +55,47 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 31> kCommonN
 
 // The part of an apgcode between the x and the underscore: s and the population for a still life, p
 // and the period for an oscillator, or q and the period for a spaceship.
-std::string class_of(Simulator& simulator, const Tree& cells, const Motion& motion) {
-  const std::int64_t period = motion.period * simulator.tick();
+std::string prefix_of(Simulator& sim, const Tree& cells, const Motion& motion) {
+  const std::int64_t period = motion.period * sim.tick();
   if (motion.move != Displacement()) return absl::StrCat("q", period);
-  return period == 1 ? absl::StrCat("s", simulator.population(cells).str())
-                     : absl::StrCat("p", period);
+  return period == 1 ? absl::StrCat("s", sim.population(cells).str()) : absl::StrCat("p", period);
 }
 
 // Counts the objects within a shape that occurs `count` times.
-void count_objects(Simulator& simulator, const Tree& cells, const Motion& whole, std::int64_t count,
+void count_objects(Simulator& sim, const Tree& cells, const Motion& whole, std::int64_t count,
                    std::map<std::string, std::int64_t>& counts) {
-  for (const Tree& object : objects_in(simulator, cells, whole)) {
-    const Motion motion = *simulator.least_period(object, whole.period);
-    counts[canonical_apgcode(simulator, object, motion)
-               .value_or("ov_" + class_of(simulator, object, motion))] += count;
+  for (const Tree& object : objects_in(sim, cells, whole)) {
+    const Motion motion = *sim.least_period(object, whole.period);
+    counts[canonical_apgcode(sim, object, motion)
+               .value_or("ov_" + prefix_of(sim, object, motion))] += count;
   }
 }
 
 }  // namespace
 
-std::optional<std::string> canonical_apgcode(Simulator& simulator, const Tree& cells,
+std::optional<std::string> canonical_apgcode(Simulator& sim, const Tree& cells,
                                              const Motion& motion) {
-  if (simulator.rule().grid().bounded() || motion.period > kLongestCodedPeriod) return std::nullopt;
-  if (const auto rule = rule_of_live_cells(simulator.rule())) {
-    Simulator plain = simulator.under(*rule);
+  if (sim.rule().grid().bounded() || motion.period > kLongestCodedPeriod) return std::nullopt;
+  if (const auto rule = rule_of_live_cells(sim.rule())) {
+    Simulator plain = sim.under(*rule);
     const Tree live = live_cells(cells);
-    if (live.empty() || !same_without_walls(simulator, plain, cells, motion.period))
-      return std::nullopt;
+    if (live.empty() || !same_without_walls(sim, plain, cells, motion.period)) return std::nullopt;
     return canonical_apgcode(plain, live, motion);
   }
-  if (simulator.rule().states() != 2) return std::nullopt;
+  if (sim.rule().states() != 2) return std::nullopt;
   std::string best;
   Tree phase = cells;
-  for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = simulator.advance(phase, 1)) {
+  for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = sim.advance(phase, 1)) {
     const Rect box = *bounding_box(phase);
     // Give up early on a large phase. The factor of 2 is there because a rotation of the hexagonal
     // grid can halve a side of the box.
     if (std::max(box.width, box.height) > 2 * kLongestCodedSide ||
-        simulator.population(phase) > kMostCodedCells)
+        sim.population(phase) > kMostCodedCells)
       return std::nullopt;
     const CellList listed = cells_of(phase.moved(-box.x, -box.y));
     std::vector<std::pair<std::int64_t, std::int64_t>> image(listed.size());
     bool fits = false;
-    for (const Symmetry& map : simulator.symmetries()) {
+    for (const Symmetry& map : sim.symmetries()) {
       std::ranges::transform(listed, image.begin(),
                              [&](const ListedCell& cell) { return map(cell.x, cell.y); });
       const auto [left, right] = std::ranges::minmax(image | std::views::keys);
@@ -109,24 +106,24 @@ std::optional<std::string> canonical_apgcode(Simulator& simulator, const Tree& c
     }
     if (!fits) return std::nullopt;
   }
-  return absl::StrCat("x", class_of(simulator, cells, motion), "_", best);
+  return absl::StrCat("x", prefix_of(sim, cells, motion), "_", best);
 }
 
-std::vector<Analysis::Count> census_of(Simulator& simulator, const Ash& ash) {
-  const Rule rule = rule_of_live_cells(simulator.rule()).value_or(simulator.rule());
+std::vector<Analysis::Count> census_of(Simulator& sim, const Ash& ash) {
+  const Rule rule = rule_of_live_cells(sim.rule()).value_or(sim.rule());
   if (rule.states() != 2) return {};
   std::map<const Ash::Shape*, std::int64_t> shapes;
   for (const Ash::Shape* shape : ash.groups()) ++shapes[shape];
   std::map<std::string, std::int64_t> counts;
   for (const auto& [shape, count] : shapes) {
-    if (simulator.rule().states() == 2) {
-      count_objects(simulator, shape->cells, shape->motion, count, counts);
+    if (sim.rule().states() == 2) {
+      count_objects(sim, shape->cells, shape->motion, count, counts);
     } else if (const Tree live = live_cells(shape->cells); !live.empty()) {
-      Simulator plain = simulator.under(rule);
-      if (same_without_walls(simulator, plain, shape->cells, shape->motion.period)) {
+      Simulator plain = sim.under(rule);
+      if (same_without_walls(sim, plain, shape->cells, shape->motion.period)) {
         count_objects(plain, live, shape->motion, count, counts);
       } else {
-        counts["ov_" + class_of(plain, live, shape->motion)] += count;
+        counts["ov_" + prefix_of(plain, live, shape->motion)] += count;
       }
     }
   }

@@ -29,7 +29,7 @@ class Simulator {
   // For a rule of two states: the turns under which a pattern stays the same object.
   const std::vector<Symmetry>& symmetries();
   // Whether the north-eastern and south-western cells are further off than the other neighbours.
-  bool hexagonal() { return !std::ranges::all_of(symmetries(), &Symmetry::rigid); }
+  bool hexagonal() { return !std::ranges::all_of(symmetries(), &Symmetry::of_square_lattice); }
 
   // Sets the most that may be spent in all, in cost units. Past it, experiments throw OutOfEffort.
   void allow(std::optional<double> effort) { effort_ = effort; }

@@ -17,10 +17,10 @@ constexpr std::int64_t kMostCellTicks = std::int64_t{1} << 21;
 // Runs a pattern's islands side by side through one period, and joins those that affect each other.
 class IslandRun {
  public:
-  IslandRun(Simulator& simulator, const Tree& whole)
-      : simulator_(simulator), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
-    for (const CellList& island : clusters_of(cells_of(whole), simulator.rule().range(),
-                                              store_.control(), simulator.hexagonal())) {
+  IslandRun(Simulator& sim, const Tree& whole)
+      : sim_(sim), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
+    for (const CellList& island :
+         clusters_of(cells_of(whole), sim.rule().range(), store_.control(), sim.hexagonal())) {
       const Tree cells = tree_of(store_, island, whole.leaf_level());
       parts_.push_back({cells, cells, cells});
     }
@@ -66,17 +66,16 @@ class IslandRun {
 
   void step() {
     const CellList before = listed(&Part::now);
-    whole_ = simulator_.advance(whole_, 1);
+    whole_ = sim_.advance(whole_, 1);
     const CellList together = cells_of(whole_);
     for (bool joined = true; joined;) {
-      for (Part& part : parts_)
-        part.next = part.now.empty() ? part.now : simulator_.advance(part.now, 1);
+      for (Part& part : parts_) part.next = part.now.empty() ? part.now : sim_.advance(part.now, 1);
       CellList apart = listed(&Part::next);
       for (ListedCell& cell : apart) cell.state = 1;
       CellList wrong(store_.budget());
       std::ranges::set_symmetric_difference(together, apart, std::back_inserter(wrong));
       for (const ListedCell& cell : wrong)
-        join_near(before, {cell.y, cell.x, kNoPart}, simulator_.range());
+        join_near(before, {cell.y, cell.x, kNoPart}, sim_.range());
       joined = !wrong.empty();
     }
     for (Part& part : parts_) part.now = part.next;
@@ -88,7 +87,7 @@ class IslandRun {
     for (std::int64_t y = place.y - reach; y <= place.y + reach; ++y) {
       for (auto cell = std::ranges::lower_bound(cells, ListedCell{y, place.x - reach, 0});
            cell != cells.end() && cell->y == y && cell->x <= place.x + reach; ++cell) {
-        if (simulator_.hexagonal() && std::abs(cell->x - place.x - (y - place.y)) > reach) continue;
+        if (sim_.hexagonal() && std::abs(cell->x - place.x - (y - place.y)) > reach) continue;
         if (place.state == kNoPart) place.state = cell->state;
         join(place.state, cell->state);
       }
@@ -105,7 +104,7 @@ class IslandRun {
 
   static constexpr int kNoPart = -1;
 
-  Simulator& simulator_;
+  Simulator& sim_;
   Store& store_;
   Tree whole_;
   Vector<Part> parts_;
@@ -116,7 +115,7 @@ class IslandRun {
 // do as well. This tries their subsets.
 class Splitter {
  public:
-  Splitter(Simulator& simulator, std::int64_t period) : simulator_(simulator), period_(period) {}
+  Splitter(Simulator& sim, std::int64_t period) : sim_(sim), period_(period) {}
 
   std::vector<Tree> objects_in(const Tree& cells) {
     std::vector<Tree> objects;
@@ -131,8 +130,8 @@ class Splitter {
   std::vector<Tree> islands_of(const Tree& cells) {
     constexpr std::size_t kMostIslands = 62;
     Store& store = cells.store();
-    const auto clusters = clusters_of(cells_of(cells), simulator_.rule().range(), store.control(),
-                                      simulator_.hexagonal());
+    const auto clusters =
+        clusters_of(cells_of(cells), sim_.rule().range(), store.control(), sim_.hexagonal());
     std::vector<Tree> islands;
     for (std::size_t i = 0; i < clusters.size() && clusters.size() <= kMostIslands; ++i) {
       islands.push_back(tree_of(store, clusters[i], cells.leaf_level()));
@@ -150,7 +149,7 @@ class Splitter {
       do {
         if (++tries > kMostTries) return std::nullopt;
         const Tree object = joined(islands, chosen, true);
-        if (!simulator_.repeats_after(object, period_)) continue;
+        if (!sim_.repeats_after(object, period_)) continue;
         const Tree rest = joined(islands, chosen, false);
         if (!independent(object, rest, whole)) continue;
         for (std::size_t i = chosen.size(); i-- > 0;) {
@@ -173,28 +172,26 @@ class Splitter {
   }
 
   bool independent(Tree one, Tree other, Tree both) {
-    if (!simulator_.repeats_after(other, period_)) return false;
+    if (!sim_.repeats_after(other, period_)) return false;
     for (std::int64_t tick = 0; tick < period_; ++tick) {
-      for (Tree* tree : {&one, &other, &both}) *tree = simulator_.advance(*tree, 1);
+      for (Tree* tree : {&one, &other, &both}) *tree = sim_.advance(*tree, 1);
       if (!same_cells(united(one, other), both)) return false;
     }
     return true;
   }
 
-  Simulator& simulator_;
+  Simulator& sim_;
   std::int64_t period_;
 };
 
 }  // namespace
 
-std::vector<Tree> objects_in(Simulator& simulator, const Tree& cells, const Motion& motion) {
-  if (motion.period > kLongestPeriod ||
-      simulator.population(cells) * motion.period > kMostCellTicks)
+std::vector<Tree> objects_in(Simulator& sim, const Tree& cells, const Motion& motion) {
+  if (motion.period > kLongestPeriod || sim.population(cells) * motion.period > kMostCellTicks)
     return {cells};
   std::vector<Tree> objects;
-  for (const Tree& part : IslandRun(simulator, cells).independent_for(motion)) {
-    std::ranges::copy(Splitter(simulator, motion.period).objects_in(part),
-                      std::back_inserter(objects));
+  for (const Tree& part : IslandRun(sim, cells).independent_for(motion)) {
+    std::ranges::copy(Splitter(sim, motion.period).objects_in(part), std::back_inserter(objects));
   }
   return objects;
 }

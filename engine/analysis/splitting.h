@@ -8,6 +8,6 @@ namespace hashlife {
 
 // Splits a periodic pattern of two states for as long as the pieces behave alone as they do
 // together.
-std::vector<Tree> objects_in(Simulator& simulator, const Tree& cells, const Motion& motion);
+std::vector<Tree> objects_in(Simulator& sim, const Tree& cells, const Motion& motion);
 
 }  // namespace hashlife

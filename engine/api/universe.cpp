@@ -116,9 +116,9 @@ Analysis Pattern::analyze(const std::optional<BigInt>& until) const {
   const PatternFile& file = state_->file;
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
-    Simulator simulator(engine.driver, Kernel(file.rule).after(file.generation));
+    Simulator sim(engine.driver, Kernel(file.rule).after(file.generation));
     const auto classifier = file.rule.definition().live_cells ? classify_live_cells : classify;
-    return classifier(simulator, file.cells, file.generation, until);
+    return classifier(sim, file.cells, file.generation, until);
   });
 }
 

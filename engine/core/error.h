@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -50,6 +51,21 @@ class WriteError : public Error {
   } catch (const Error& error) {
     if (error.failure() == Failure::kUsage || error.failure() == Failure::kCancelled) throw;
     throw Error(error.failure(), path + ": " + error.what(), error.system_code());
+  }
+}
+
+// Runs an action, and returns what it throws as an Error.
+template <typename Action>
+std::optional<Error> error_from(Action action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error(Failure::kMemory, "out of memory");
+  } catch (const std::exception& error) {
+    return Error(Failure::kFile, error.what());
   }
 }
 

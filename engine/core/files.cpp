@@ -8,7 +8,7 @@ namespace fs = std::filesystem;
 
 bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
-fs::path behind_links(fs::path path) {
+fs::path resolve_links(fs::path path) {
   std::error_code not_a_link;
   for (;;) {
     const fs::path next = fs::read_symlink(path, not_a_link);
@@ -30,12 +30,12 @@ bool is_same_file(const std::string& one, const std::string& other) {
   std::error_code unknown;
   if (fs::equivalent(one, other, unknown)) return true;
   // Two files that do not exist yet are the same if they would get the same name in the same
-  // folder. This test also rules out a loop of links, which behind_links() would follow for ever.
+  // folder. This test also rules out a loop of links, which resolve_links() would follow for ever.
   if (fs::status(one, unknown).type() != fs::file_type::not_found ||
       fs::status(other, unknown).type() != fs::file_type::not_found)
     return false;
-  const fs::path first = behind_links(one);
-  const fs::path second = behind_links(other);
+  const fs::path first = resolve_links(one);
+  const fs::path second = resolve_links(other);
   const auto folder = [&](const fs::path& path) {
     return fs::weakly_canonical(fs::absolute(path, unknown).parent_path(), unknown);
   };

@@ -19,7 +19,7 @@ bool is_same_file(const std::string& one, const std::string& other);
 
 // Follows symbolic links to the path that they finally name. Unlike std::filesystem::canonical,
 // this also works if that file does not exist yet. The links must not form a loop.
-std::filesystem::path behind_links(std::filesystem::path path);
+std::filesystem::path resolve_links(std::filesystem::path path);
 
 // Throws Failure::kFile with the system's words for an errno.
 [[noreturn]] void throw_system_error(int code);

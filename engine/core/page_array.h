@@ -11,8 +11,6 @@ namespace hashlife {
 class PageArray {
  public:
   PageArray(Budget& budget, std::size_t max_bytes);
-  PageArray(const PageArray&) = delete;
-  PageArray& operator=(const PageArray&) = delete;
   ~PageArray();
 
   // Rounds up to whole pages. Added pages read as zero; dropped ones go back to the system.

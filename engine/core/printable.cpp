@@ -1,5 +1,6 @@
 #include "engine/core/printable.h"
 
+#include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 #include <boost/locale/utf.hpp>
 
@@ -51,6 +52,12 @@ void blank_control_codes(std::string& text, std::size_t start) {
 
 std::size_t character_count(std::string_view text) {
   return std::ranges::count_if(text, utf::utf_traits<char>::is_lead);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  return absl::StrCat("\"", absl::CHexEscape(std::string(text.substr(0, kLongest))),
+                      text.size() > kLongest ? "...\"" : "\"");
 }
 
 }  // namespace hashlife

@@ -17,4 +17,8 @@ void blank_control_codes(std::string& text, std::size_t start = 0);
 // The number of code points in a text, which must be valid UTF-8.
 std::size_t character_count(std::string_view text);
 
+// Quotes a user's text for an error message, escaping unprintable bytes and cutting it short if it
+// is long.
+std::string excerpt(std::string_view text);
+
 }  // namespace hashlife

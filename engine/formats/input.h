@@ -25,8 +25,6 @@ class Input {
     std::string_view text;  // It must outlive the Input.
   };
   Input(Text text, const Control& control);
-  Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
   ~Input();
 
   // The bytes that come next: at least kLookahead of them, or all that are left. After a skip(),

@@ -19,7 +19,7 @@ class LifeReader {
       : reading_(reading),
         input_(reading.input),
         builder_(reading.store),
-        row_(reading.block_corner.value_or(Reading::Point())) {}
+        row_(reading.block_corner.value_or(Point())) {}
 
   Tree read() {
     if (!reading_.block_rule.empty()) reading_.state_rule(reading_.block_rule);
@@ -93,17 +93,17 @@ class LifeReader {
   Reading& reading_;
   Input& input_;
   ScatterBuilder builder_;
-  Reading::Point row_;  // Where the next row of a block starts.
+  Point row_;  // Where the next row of a block starts.
 };
 
 }  // namespace
 
-std::optional<Reading::Point> block_corner_of(std::string_view line) {
+std::optional<Point> block_corner_of(std::string_view line) {
   line.remove_prefix(2);
-  if (without_blanks_around(line).empty()) return Reading::Point();
+  if (without_blanks_around(line).empty()) return Point();
   const auto x = BigInt::parse(take_token(line));
   const auto y = BigInt::parse(take_token(line));
-  return x && y && take_token(line).empty() ? std::optional(Reading::Point{*x, *y}) : std::nullopt;
+  return x && y && take_token(line).empty() ? std::optional(Point{*x, *y}) : std::nullopt;
 }
 
 bool starts_xlife_list(std::string_view line) {

@@ -11,7 +11,7 @@ namespace hashlife {
 
 // The corner that a line such as "#P -4 3" gives, or (0, 0) for a bare "#P". Returns nothing if
 // anything but two numbers follows the tag.
-std::optional<Reading::Point> block_corner_of(std::string_view line);
+std::optional<Point> block_corner_of(std::string_view line);
 
 // A bare #A or #R, under which Xlife lists coordinates as Life 1.06 does.
 bool starts_xlife_list(std::string_view line);

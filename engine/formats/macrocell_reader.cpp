@@ -96,8 +96,8 @@ class Nodes : public RootSet {
   }
 
   [[nodiscard]] bool all_used() const {
-    return last() == 0 || std::all_of(nodes_.begin() + 1, nodes_.end() - 1,
-                                      [](const Node& node) { return node.used; });
+    return last() == 0 ||
+           std::all_of(nodes_.begin() + 1, nodes_.end() - 1, std::mem_fn(&Node::used));
   }
 
   Tree finish() {
@@ -113,8 +113,8 @@ class Nodes : public RootSet {
   }
 
   void keep_needed(Marker& marker) const override {
-    for (const Node& node : nodes_) {
-      if (node.level >= leaf_level_) marker.keep(node.id);
+    for (const Node& read : nodes_) {
+      if (read.level >= leaf_level_) marker.keep(read.id);
     }
   }
 

@@ -18,8 +18,6 @@ class Output::Gzip {
       Budget::exhausted();
     }
   }
-  Gzip(const Gzip&) = delete;
-  Gzip& operator=(const Gzip&) = delete;
   ~Gzip() { deflateEnd(&stream_); }
 
   void write(std::span<char> text, bool last, OutputFile& file) {

@@ -21,8 +21,6 @@ class Output {
   Output(const std::string& path, bool gzip, const Control& control);
   // Appends to a string instead of writing a file.
   Output(std::string& text, const Control& control);
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
   ~Output();
 
   // Room for kSpace bytes, for writers that format in place and then call filled_to().

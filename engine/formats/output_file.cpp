@@ -52,12 +52,11 @@ void write_whole(const std::string& path, std::string_view bytes, const Control&
 }
 
 void OutputFile::check(const std::string& path) {
-  if (!is_stream(path)) {
+  naming_path_in_errors(path, [&] {
     const Control control;
-    const OutputFile trial(path, control);
-  } else if (!is_standard_output(path) && access(path.c_str(), W_OK) != 0) {
-    fail();
-  }
+    if (!is_stream(path)) std::ignore = OutputFile(path, control);
+    if (is_stream(path) && !is_standard_output(path) && access(path.c_str(), W_OK) != 0) fail();
+  });
 }
 
 // Once the delegated constructor has finished, the destructor runs even if this body throws.
@@ -95,13 +94,13 @@ void OutputFile::open_temporary(const std::string& path) {
 
   // mkstemp() would ignore the umask, which cannot be read without changing it.
   const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
-  target_ = behind_links(path);
+  target_ = resolve_links(path);
   remove_if_abandoned(temporary_name(0));
 #ifdef O_TMPFILE
   // Prefer a file with no name, which vanishes if the process is killed. That needs support from
   // the file system, and /proc to give the file a name later.
   descriptor_ = open((target_.parent_path() / ".").c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, mode);
-  if (descriptor_ >= 0 && access(own_name().c_str(), F_OK) != 0)
+  if (descriptor_ >= 0 && access(descriptor_path().c_str(), F_OK) != 0)
     close(std::exchange(descriptor_, -1));
 #endif
   if (descriptor_ < 0) {
@@ -119,7 +118,9 @@ void OutputFile::open_temporary(const std::string& path) {
 }
 
 // A path to the open file that works even while it has no name.
-std::string OutputFile::own_name() const { return absl::StrCat("/proc/self/fd/", descriptor_); }
+std::string OutputFile::descriptor_path() const {
+  return absl::StrCat("/proc/self/fd/", descriptor_);
+}
 
 // The name is derived from the target's, so that the next save finds what a killed one has left.
 fs::path OutputFile::temporary_name(int number) const {
@@ -142,7 +143,7 @@ void OutputFile::name_temporary(absl::FunctionRef<int(const char*)> create) {
 }
 
 int OutputFile::link_as(const char* name) const {
-  return linkat(AT_FDCWD, own_name().c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+  return linkat(AT_FDCWD, descriptor_path().c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
 }
 
 void OutputFile::commit() {
@@ -157,8 +158,19 @@ void OutputFile::commit() {
   name_temporary([this](const char* name) { return link_as(name); });
   if (std::rename(temporary_.c_str(), target_.c_str()) == 0) return temporary_.clear();
   // A mount point cannot be replaced, and neither can another user's file in a sticky folder.
-  const int error = errno;
-  if (!copy_into_target()) fail_keeping_temporary(errno == ENOENT ? error : errno);
+  // The whole copy first gets a name that no later save removes, in case the overwriting is cut
+  // short.
+  const fs::path copy = rescue_path(target_);
+  if (std::rename(temporary_.c_str(), copy.c_str()) != 0) fail();
+  temporary_.clear();
+  if (!copy_into_target()) {
+    const int error = errno;
+    throw Error(
+        Failure::kFile,
+        absl::StrCat(std::generic_category().message(error), "; it is saved in ", copy.string()),
+        error);
+  }
+  unlink(copy.c_str());
 }
 
 // Overwrites the target in place. Disk space is reserved first where the file system allows, so
@@ -174,18 +186,6 @@ bool OutputFile::copy_into_target() const {
   }
   copied = copied && ftruncate(target, size) == 0 && (fsync(target) == 0 || errno == EINVAL);
   return close(target) == 0 && copied;
-}
-
-// Throws, but first moves the finished temporary file to a rescue name, so that the result
-// survives.
-void OutputFile::fail_keeping_temporary(int error) {
-  fs::path kept = rescue_path(target_);
-  if (std::rename(temporary_.c_str(), kept.c_str()) != 0) fail(error);
-  temporary_.clear();
-  throw Error(
-      Failure::kFile,
-      absl::StrCat(std::generic_category().message(error), "; it is saved in ", kept.string()),
-      error);
 }
 
 }  // namespace hashlife

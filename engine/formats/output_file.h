@@ -39,12 +39,11 @@ class OutputFile {
   explicit OutputFile(const Control& control) : control_(&control) {}
   void open_stream(const std::string& path);
   void open_temporary(const std::string& path);
-  [[nodiscard]] std::string own_name() const;
+  [[nodiscard]] std::string descriptor_path() const;
   [[nodiscard]] std::filesystem::path temporary_name(int number) const;
   void name_temporary(absl::FunctionRef<int(const char*)> create);
   [[nodiscard]] int link_as(const char* name) const;
   [[nodiscard]] bool copy_into_target() const;
-  [[noreturn]] void fail_keeping_temporary(int error);
 
   const Control* control_;
   int descriptor_ = -1;

@@ -1,6 +1,5 @@
 #include "engine/formats/pattern_file.h"
 
-#include <absl/functional/function_ref.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
@@ -8,8 +7,8 @@
 #include <array>
 #include <filesystem>
 
-#include "engine/core/excerpt.h"
 #include "engine/core/limits.h"
+#include "engine/core/printable.h"
 #include "engine/formats/apgcode.h"
 #include "engine/formats/detection.h"
 #include "engine/formats/life.h"
@@ -97,7 +96,7 @@ void check_size(const Format& format, const BigInt& generation, const BigInt& po
 
 // Places RLE that gives no position on a bounded grid. It is centred by the size in its header if
 // that fits, and otherwise starts at the grid's corner.
-Tree placed_by_header(const Tree& cells, const Reading::Point& size, const Grid& grid) {
+Tree placed_by_header(const Tree& cells, const Point& size, const Grid& grid) {
   const bool fits = size.x > 0 && size.y > 0 && (grid.width == 0 || size.x <= grid.width) &&
                     (grid.height == 0 || size.y <= grid.height);
   return fits ? cells.moved(-(size.x >> 1), -(size.y >> 1))
@@ -161,7 +160,7 @@ void check_format_holds(const Rule& rule, const std::string& path) {
 
 void check_writable(const std::string& path, Purpose purpose) {
   encoding_for(path, purpose);
-  naming_path_in_errors(path, [&] { OutputFile::check(path); });
+  OutputFile::check(path);
 }
 
 std::string pattern_text(const PatternFile& pattern, const BigInt& population,

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <memory>
-#include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "engine/core/bigint.h"
 #include "engine/formats/comments.h"

@@ -70,10 +70,6 @@ struct Reading {
   std::shared_ptr<RuleText> embedded;
   BigInt generation;
 
-  struct Point {
-    BigInt x;
-    BigInt y;
-  };
   std::optional<Point> position;  // Where the cells start, if the file says.
   // The size that an RLE header gives, which places the cells on a bounded grid.
   std::optional<Point> size;

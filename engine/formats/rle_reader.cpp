@@ -62,7 +62,7 @@ std::size_t add_bare_cells(std::string_view text, RowBuilder& builder) {
 
 class DataReader {
  public:
-  DataReader(Reading& reading, const Reading::Point& corner)
+  DataReader(Reading& reading, const Point& corner)
       : reading_(reading), input_(reading.input), builder_(reading.store, corner.x, corner.y) {}
 
   Tree read(const BigInt& promised_rows) {
@@ -187,7 +187,7 @@ class DataReader {
 
 Tree read_rle(Reading& reading) {
   read_rle_header(reading);
-  return DataReader(reading, reading.position.value_or(Reading::Point())).read(reading.size->y);
+  return DataReader(reading, reading.position.value_or(Point())).read(reading.size->y);
 }
 
 }  // namespace hashlife

@@ -139,13 +139,9 @@ void read_rule_line(Input& input, RuleText& rule) {
 }
 
 bool is_rule(std::string_view text, Budget& budget) {
-  try {
-    Rule::parse(text, budget);
-    return true;
-  } catch (const Error& error) {
-    if (error.failure() != Failure::kFile) throw;
-    return false;
-  }
+  const auto error = error_from([&] { Rule::parse(text, budget); });
+  if (error && error->failure() != Failure::kFile) throw Error(*error);
+  return !error;
 }
 
 Rule find_rule(std::string_view text, const std::shared_ptr<const RuleText>& embedded,

@@ -3,10 +3,9 @@
 #include <absl/functional/function_ref.h>
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 
-#include "engine/core/excerpt.h"
+#include "engine/core/printable.h"
 
 // Small pieces of syntax that the readers share.
 namespace hashlife {

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "engine/core/budget.h"
 #include "engine/core/machine.h"
 #include "engine/core/try_thread.h"
 
@@ -89,7 +88,7 @@ class Scheduler {
     const std::size_t share = (shared - (count - 1) * kRunnerBytes) / count;
     next_ = head_;
     end_ = end;
-    stopping_ = false;
+    stopping_ = unthreaded_ = false;
     runners_ = std::vector<Runner>(count);
     set_busy_runners(count);
     const absl::Cleanup stop = [this] { stop_runners(); };
@@ -98,38 +97,15 @@ class Scheduler {
       runner.thread = try_thread([this, &runner, share] { take_files(runner.control, share); });
       started += runner.thread.joinable() ? 1 : 0;
     }
-    if (started == 0) return run_on_this_thread(end);
-    while (head_ < end && deliver()) {
+    // Where no thread can be started, this one runs a round of one file, and delivers each answer
+    // at once.
+    if (started == 0) {
+      unthreaded_ = true;
+      end = end_ = head_ + 1;
+      Control own(control_);
+      take_files(own, shared);
     }
-  }
-
-  // For a process that may start no threads. Each file has all the memory.
-  void run_on_this_thread(std::size_t end) {
-    for (; head_ < end; ++head_) {
-      // An earlier round may have stopped between this file's answers.
-      const std::size_t delivered =
-          window_.empty() ? 0 : window_.front().posted - window_.front().held.size();
-      std::size_t answers = 0;
-      Control control(control_);
-      if (timeout_) control.set_deadline(Clock::now() + *timeout_);
-      std::exception_ptr undelivered;
-      std::optional<Error> failure = files_->problem(head_);
-      const auto post = [&](const BatchJob::Delivery& delivery) {
-        try {
-          if (answers++ >= delivered) delivery();
-        } catch (...) {
-          undelivered = std::current_exception();
-          throw;
-        }
-      };
-      if (!failure)
-        failure = failure_of([&] { job_->work(Universe({memory_, 1, &control}), head_, post); });
-      if (undelivered) std::rethrow_exception(undelivered);
-      if (control_ != nullptr) control_->check();
-      job_->finish(head_, failure);
-      if (window_.empty()) continue;
-      held_ -= window_.front().held.size();
-      window_.pop_front();
+    while (head_ < end && deliver()) {
     }
   }
 
@@ -185,11 +161,11 @@ class Scheduler {
     Clock::duration age{};
     std::size_t files_run = 0;
     while (const std::optional<std::size_t> file = take_file()) {
-      const bool has_all_memory = runners_.size() == 1 && !universe;
+      const bool has_all_memory = (runners_.size() == 1 || unthreaded_) && !universe;
       const Clock::time_point start = Clock::now();
       std::optional<Error> failure = files_->problem(*file);
       if (!failure) {
-        failure = failure_of([&] {
+        failure = error_from([&] {
           if (!universe) universe.emplace(Settings{memory, threads_, &control});
           attempt(*universe, *file, control);
         });
@@ -202,19 +178,6 @@ class Scheduler {
         files_run = 0;
       }
       end_attempt(*file, std::move(failure), has_all_memory);
-    }
-  }
-
-  static std::optional<Error> failure_of(absl::FunctionRef<void()> action) {
-    try {
-      action();
-      return std::nullopt;
-    } catch (const Error& error) {
-      return error;
-    } catch (const std::bad_alloc&) {
-      return failure_of(Budget::exhausted);
-    } catch (const std::exception& error) {
-      return Error(Failure::kFile, error.what());
     }
   }
 
@@ -265,6 +228,8 @@ class Scheduler {
     ++pending.posted;
     ++held_;
     if (file == head_) news_.notify_one();
+    lock.unlock();
+    if (unthreaded_) deliver();
   }
 
   void end_attempt(std::size_t file, std::optional<Error> failure, bool had_all_memory) {
@@ -321,6 +286,7 @@ class Scheduler {
   std::size_t held_ = 0;
   std::size_t busy_runners_ = 0;
   bool stopping_ = false;
+  bool unthreaded_ = false;
 };
 
 }  // namespace

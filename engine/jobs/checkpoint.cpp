@@ -83,7 +83,7 @@ Checkpoint::Checkpoint(const Pattern& origin, std::string path,
       latest_(origin),
       path_(std::move(path)),
       every_(every),
-      origin_print_(fingerprint(origin)),
+      origin_fingerprint_(fingerprint(origin)),
       answer_bytes_(Pattern::State::of(origin).engine->budget) {
   check_writable(path_, Purpose::kCheckpoint);
   // An empty file, such as mktemp makes, holds nothing that could be lost.
@@ -111,13 +111,13 @@ void Checkpoint::take_up_file() {
     refuse(absl::StrCat("it comes from another pattern or rule: it was run under ", file.rule.str(),
                         ", and the pattern's rule reads as ", origin_.rule()));
   }
-  if (origin_print != origin_print_) refuse("it comes from another pattern or rule");
+  if (origin_print != origin_fingerprint_) refuse("it comes from another pattern or rule");
   if (format == 1 && file.rule.definition().wrong_in_format_1) {
     refuse(absl::StrCat("it was written by a version of hashlife that ran ", origin_.rule(),
                         " wrongly; remove it to start over"));
   }
   latest_ = origin.with({file.cells, file.rule, file.generation, origin.file.comments});
-  if (lines.front() != heading(format, origin_print_, latest_, lines.subspan(1)))
+  if (lines.front() != heading(format, origin_fingerprint_, latest_, lines.subspan(1)))
     refuse_as_changed();
   for (const std::string& line : lines) {
     if (const auto record = record_in(line, "")) keep_answer(record->generation, line);
@@ -201,11 +201,8 @@ void Checkpoint::finish() {
 }
 
 std::string Checkpoint::finish_after_failure() {
-  try {
-    finish();
-  } catch (const Error&) {
-    // The earlier file stays, and the sentence says what that holds.
-  }
+  // If this fails the earlier file stays, and the sentence says what that holds.
+  error_from([this] { finish(); });
   return written_ ? absl::StrCat(path_, " holds generation ", written_->str())
                   : "no checkpoint could be written";
 }
@@ -214,7 +211,7 @@ void Checkpoint::write() {
   const Pattern::State& latest = Pattern::State::of(latest_);
   auto lines = std::make_shared<std::vector<std::string>>(1);
   for (const auto& answer : answers_) lines->push_back(answer.second);
-  lines->front() = heading(kFormat, origin_print_, latest_, std::span(*lines).subspan(1));
+  lines->front() = heading(kFormat, origin_fingerprint_, latest_, std::span(*lines).subspan(1));
   // The pattern's own comments follow, as many as fit well within the reader's limit.
   std::size_t room = limits::kCommentBytes / 8;
   for (const std::string& line : latest.file.comment_lines()) {

@@ -49,7 +49,7 @@ class Checkpoint {
   Pattern latest_;
   std::string path_;
   std::optional<std::chrono::microseconds> every_;
-  std::string origin_print_;
+  std::string origin_fingerprint_;
   std::map<BigInt, std::string> answers_;
   Charge answer_bytes_;
   std::optional<BigInt> written_;

@@ -59,7 +59,8 @@ class Evaluation {
     return (request_->save_path || checkpoint_) && pattern_.generation() != start_;
   }
 
-  // Macrocell holds any pattern. It goes beside the file that was meant, or else wherever it can.
+  // Macrocell holds any pattern, and RLE takes less memory to write. The file goes beside the file
+  // that was meant, or else wherever it can.
   void rescue(Error& error) const {
     namespace fs = std::filesystem;
     const std::string meant =
@@ -69,13 +70,11 @@ class Evaluation {
     std::error_code unknown;
     for (const fs::path& folder : {is_stream(meant) ? fs::path() : fs::path(meant).parent_path(),
                                    fs::path(), fs::temp_directory_path(unknown)}) {
-      try {
-        const std::string path = rescue_path(folder / (name + ".mc"));
-        pattern_.save(path);
+      for (const char* extension : {".mc", ".rle.gz"}) {
+        const std::string path = rescue_path(folder / (name + extension));
+        if (error_from([&] { pattern_.save(path); })) continue;
         return error.add_to_message(
             absl::StrCat("; generation ", pattern_.generation().str(), " is saved in ", path));
-      } catch (const Error&) {
-        // The first failure is the one to report.
       }
     }
   }

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <system_error>
@@ -39,16 +38,6 @@ std::string File::read_all() {
 
 void File::write(std::string_view text) {
   naming_path_in_errors(path_, [&] { write_all(descriptor_, text, *control_); });
-}
-
-std::uint64_t File::size() const {
-  struct stat status {};
-  if (fstat(descriptor_, &status) != 0) fail("read");
-  return status.st_size;
-}
-
-void File::truncate(std::uint64_t size) {
-  if (size != this->size() && ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail("write");
 }
 
 void File::sync() {

@@ -2,9 +2,6 @@
 
 #include <sys/types.h>
 
-#include <cstddef>
-#include <cstdint>
-#include <limits>
 #include <string>
 #include <string_view>
 
@@ -26,8 +23,7 @@ class File {
 
   std::string read_all();
   void write(std::string_view text);
-  [[nodiscard]] std::uint64_t size() const;
-  void truncate(std::uint64_t size);
+
   void sync();
   // False if another process holds the lock.
   bool try_lock();

@@ -15,16 +15,16 @@
 namespace hashlife {
 namespace {
 
-// Counts the generations without computing any, and throws if there are more than `most`. `holder`
+// Counts the generations without computing any, and throws if there are more than `most`. `picture`
 // names the kind of picture in the message.
 std::size_t count_within(const Generations& generations, const Pattern& pattern, std::size_t most,
-                         const char* holder) {
+                         const char* picture) {
   std::size_t count = 0;
   for (auto cursor = generations.from(pattern.generation()); cursor.next();) {
     if (++count > most) {
       throw Error(
           Failure::kUsage,
-          absl::StrCat(holder, " takes at most ", most,
+          absl::StrCat(picture, " takes at most ", most,
                        most == 1 ? " generation; a .gif file takes more"
                                  : " generations; give the range a stride, as in 0..1e9:1e6"));
     }
@@ -106,10 +106,6 @@ std::string name_in_chart(const std::string& path) {
   return name;
 }
 
-void check_target(const std::string& path) {
-  naming_path_in_errors(path, [&] { OutputFile::check(path); });
-}
-
 }  // namespace
 
 void draw_frames(const Pattern& pattern, const Generations& generations, const Framing& framing,
@@ -149,7 +145,7 @@ void render(const Pattern& pattern, const Generations& generations, const Framin
     throw Error(Failure::kUsage,
                 absl::StrCat("a picture is a .png or a .gif, so it cannot be \"", path, "\""));
   }
-  check_target(path);
+  OutputFile::check(path);
   if (!gif) {
     count_within(generations, pattern, 1, "a PNG");
     return draw_frames(
@@ -179,7 +175,7 @@ void plot(const Universe& universe, const Plot& request, const std::string& path
     throw Error(Failure::kUsage, absl::StrCat("a plot is an .svg, so it cannot be \"", path, "\""));
   }
   if (request.paths.empty()) throw Error(Failure::kUsage, "a plot needs a pattern");
-  check_target(path);
+  OutputFile::check(path);
   const Pattern nothing = universe.from_cells({});
   Store& store = Pattern::State::of(nothing).engine->store;
   std::vector<Series> all;

@@ -57,7 +57,7 @@ class ReportJob : public BatchJob {
         files,
         ResultsFile::Inputs{std::bind_front(&ReportJob::stamp, this),
                             std::bind_front(&ReportJob::opening, this),
-                            std::bind_front(&ReportJob::stands, this)},
+                            std::bind_front(&ReportJob::still_holds, this)},
         control);
   }
 
@@ -73,6 +73,8 @@ class ReportJob : public BatchJob {
   void work(const Universe& universe, std::size_t file, Post post) override {
     const std::string path = files_.path(file);
     const auto report = [&](Row row) { post([this, row = std::move(row)] { print(row); }); };
+    // An input that is edited while it runs must not pass for the one that was answered.
+    if (results_) post([this, stamp = size_and_time(path)] { input_when_loaded_ = stamp; });
     if (const auto* query = std::get_if<AnalysisQuery>(&request_.query)) {
       const Pattern pattern = universe.load(path, request_.rules);
       const Analysis found = pattern.analyze(
@@ -98,6 +100,7 @@ class ReportJob : public BatchJob {
     }
     const Status status = failure ? status_of(*failure) : Status::kOk;
     if (results_) results_->finish(file, status);
+    input_when_loaded_.reset();
     output_.finished_file(status);
   }
 
@@ -115,7 +118,7 @@ class ReportJob : public BatchJob {
   // See ResultsFile::Inputs::stamp. A time or memory limit is stamped only on the files that it
   // stopped, so a batch in which it stopped none can resume under another limit.
   [[nodiscard]] std::string stamp(std::size_t file, Status status, int journal_format) const {
-    std::string text = size_and_time(files_.path(file));
+    std::string text = input_when_loaded_.value_or(size_and_time(files_.path(file)));
     if (status == Status::kTimeout && settings_.timeout)
       absl::StrAppend(&text, " ", settings_.timeout->count());
     if (status == Status::kMemory && request_.memory_cap)
@@ -130,9 +133,9 @@ class ReportJob : public BatchJob {
     return line.substr(0, line.rfind(name_of(Status::kOk)));
   }
 
-  [[nodiscard]] bool stands(std::size_t file, Status status, const std::string& record) const {
-    if (record_stands(Universe(settings_.engine), request_, files_.path(file),
-                      saved_file(file, status), record))
+  [[nodiscard]] bool still_holds(std::size_t file, Status status, const std::string& record) const {
+    if (record_still_holds(Universe(settings_.engine), request_, files_.path(file),
+                           saved_file(file, status), record))
       return true;
     output_.remark("the earlier results for " + files_.path(file) +
                    " no longer hold, as its rule has been corrected or its saved file has changed; "
@@ -148,6 +151,7 @@ class ReportJob : public BatchJob {
   std::optional<OutputFolder> folder_;
   std::optional<ResultsFile> results_;
   bool first_row_ = true;
+  std::optional<std::string> input_when_loaded_;  // For the file whose rows are being printed.
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 #include <fcntl.h>
 
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -66,7 +65,7 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
                 journal_path + " is no journal of ours; move it, or give --results another name");
   }
   std::string journal = heading_for(kFormat, request, files);
-  if (records_.size() != 0) {
+  if (std::filesystem::file_size(path) != 0) {
     if (!earlier.is_open()) refuse("has no " + journal_path);
     if (heading != journal && heading != heading_for(1, request, files))
       refuse("is from a different request");
@@ -76,7 +75,7 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
   // run drops the same records, since the journal does not list them.
   write_whole(journal_path, journal, control);
   journal_.emplace(journal_path, kAppend, control);
-  records_.truncate(size_);
+  if (std::filesystem::file_size(path) != size_) std::filesystem::resize_file(path, size_);
 }
 
 // Finds the inputs that earlier runs finished, and appends an entry in the current format to
@@ -84,7 +83,7 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
 // its entry and its records are complete.
 void ResultsFile::resume(std::istream& journal, int format, std::string& entries) {
   std::ifstream records(records_.path());
-  const std::uint64_t available = records_.size();
+  const std::uint64_t available = std::filesystem::file_size(records_.path());
   while (kept_.size() < files_->size()) {
     control_->check();
     const std::size_t file = kept_.size();
@@ -108,7 +107,7 @@ void ResultsFile::resume(std::istream& journal, int format, std::string& entries
       refuse("is from a different request: " + files_->path(file) +
              " has changed, or the limit that stopped it has, or its saved file has");
     }
-    if (!last_answer.empty() && !inputs_.stands(file, status, last_answer)) {
+    if (!last_answer.empty() && !inputs_.still_holds(file, status, last_answer)) {
       std::tie(size_, checksum_) = before;
       break;
     }
@@ -129,8 +128,8 @@ void ResultsFile::check_unfinished(std::istream& records) const {
       return input < files_->size() && may_start_with(line, inputs_.opening(input));
     };
     if (line.empty() || (size_ == 0 && may_start_with(line, "file,status,error,"))) continue;
-    if (!is_of(file) && !is_of(++file))
-      refuse("was edited: it has a line that is no record of this batch");
+    while (file < files_->size() && !is_of(file)) ++file;
+    if (!is_of(file)) refuse("was edited: it has a line that is no record of this batch");
   }
 }
 

@@ -28,7 +28,7 @@ class ResultsFile {
     // Returns the text with which each of the input's records starts, up to the status.
     std::function<std::string(std::size_t file)> opening;
     // For a journal of format 1: whether the input would get this record again.
-    std::function<bool(std::size_t file, Status status, const std::string& record)> stands;
+    std::function<bool(std::size_t file, Status status, const std::string& record)> still_holds;
   };
 
   // Opens or creates the file. Keeps the records of the inputs that earlier runs finished, and

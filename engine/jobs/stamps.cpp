@@ -53,8 +53,9 @@ std::string rule_files_text(const RuleOptions& rules, const FileList& files,
   return sum == 0 ? "" : absl::StrCat(" rule-files=", absl::Hex(sum));
 }
 
-bool record_stands(const Universe& universe, const ReportRequest& request, const std::string& path,
-                   const std::string& saved, const std::string& record) {
+bool record_still_holds(const Universe& universe, const ReportRequest& request,
+                        const std::string& path, const std::string& saved,
+                        const std::string& record) {
   const bool analysis = std::holds_alternative<AnalysisQuery>(request.query);
   try {
     const Pattern pattern = universe.load(path, request.rules);

@@ -18,7 +18,8 @@ std::string rule_files_text(const RuleOptions& rules, const FileList& files,
 // Whether a record listed in a journal of format 1 can be kept. Such records need a check: that
 // format has no stamp for the `saved` file, and the program that wrote it ran some rules wrongly.
 // This loads the files, but does not run the pattern.
-bool record_stands(const Universe& universe, const ReportRequest& request, const std::string& path,
-                   const std::string& saved, const std::string& record);
+bool record_still_holds(const Universe& universe, const ReportRequest& request,
+                        const std::string& path, const std::string& saved,
+                        const std::string& record);
 
 }  // namespace hashlife

@@ -106,8 +106,8 @@ void advance_stack(D d, const Circuits& circuits, const Table<Leaf>& leaves,
   for (std::size_t row = 0; row < rows; row += kLeafSide) {
     const auto children = squares[row / kSquareSide].children();
     // The index is 0 for the northern half of a square, and 2 for the southern.
-    const Leaf west = leaves[children[row % kSquareSide / kMargin]];
-    const Leaf east = leaves[children[row % kSquareSide / kMargin + 1]];
+    const Leaf west = leaves[children[row % kSquareSide / kLeafSide * 2]];
+    const Leaf east = leaves[children[row % kSquareSide / kLeafSide * 2 + 1]];
     for (std::size_t y = 0; y < kLeafSide; ++y)
       now[row + y] = west.rows[y] | std::uint32_t{east.rows[y]} << kLeafSide;
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 namespace hashlife {
 namespace {
@@ -15,7 +14,7 @@ struct Scheme {
   // A ramp of colours from the lowest density to the highest.
   std::array<Colour, 3> densities;
   // A ramp of colours for the states of a dying cell, from the first to the last.
-  std::array<Colour, 3> embers;
+  std::array<Colour, 3> dying;
 };
 
 constexpr Scheme kLightScheme = {{255, 255, 255},
@@ -70,7 +69,7 @@ Colour state_colour(const Look& look, const Scheme& scheme, int state) {
   }
   return state == 1
              ? scheme.ink
-             : along(scheme.embers, std::min((state - 2.0) / std::max(look.states - 3, 2), 1.0));
+             : along(scheme.dying, std::min((state - 2.0) / std::max(look.states - 3, 2), 1.0));
 }
 
 template <typename Ink>

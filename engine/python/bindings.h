@@ -25,7 +25,7 @@ const HostPointer& default_host();
 HostedPattern parse(const HostPointer& host, const std::string& text, const RuleName& rule = {},
                     const Folders& rules = {});
 
-inline Host::Manner manner_for(const Path& file) {
+inline Host::CallOptions options_for(const Path& file) {
   std::error_code missing;
   return {.blocking = file == "-" || std::filesystem::is_other(file, missing)};
 }

@@ -61,8 +61,8 @@ void Host::release(std::unique_ptr<Pattern> pattern) {
 
 // Only the calling thread can check for signals, so long work runs on a second thread. Starting one
 // takes longer than most calls do, so repeatable work is first tried here for a few milliseconds.
-void Host::call(absl::FunctionRef<void()> work, const Manner& manner) {
-  Unlocked interpreter(manner.poll);
+void Host::call(absl::FunctionRef<void()> work, const CallOptions& options) {
+  Unlocked interpreter(options.poll);
   wait_for_turn(interpreter);
   const absl::Cleanup end_turn = [this] {
     busy_thread_ = std::thread::id();
@@ -74,7 +74,7 @@ void Host::call(absl::FunctionRef<void()> work, const Manner& manner) {
     released_.clear();
   }
   control_.resume();
-  if (manner.repeatable) {
+  if (options.repeatable) {
     control_.set_deadline(Clock::now() + kFirstTry);
     try {
       return work();
@@ -82,8 +82,9 @@ void Host::call(absl::FunctionRef<void()> work, const Manner& manner) {
       if (error.failure() != Failure::kTimeout) throw;
     }
   }
-  control_.set_deadline(manner.timeout ? Clock::now() + *manner.timeout : Clock::time_point::max());
-  if (!manner.blocking) return call_on_thread(work, interpreter);
+  control_.set_deadline(options.timeout ? Clock::now() + *options.timeout
+                                        : Clock::time_point::max());
+  if (!options.blocking) return call_on_thread(work, interpreter);
   try {
     work();
   } catch (const Error&) {

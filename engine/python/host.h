@@ -33,7 +33,7 @@ class Host {
     return *std::move(result);
   }
   // How call() is to run a piece of work.
-  struct Manner {
+  struct CallOptions {
     bool repeatable = false;
     // The work may block in a system call, as on a pipe. It then runs on the calling thread, since
     // only a signal to that thread would wake it.
@@ -42,7 +42,7 @@ class Host {
     // A Python function that is called periodically, and can stop the work by raising an exception.
     pybind11::handle poll;
   };
-  void call(absl::FunctionRef<void()> work, const Manner& manner);
+  void call(absl::FunctionRef<void()> work, const CallOptions& options);
 
   // Python may drop a pattern while another thread is at work in its universe. So the pattern is
   // queued here, and destroyed at the start of the next call().

@@ -9,8 +9,21 @@ namespace {
 
 using Box = std::tuple<BigInt, BigInt, BigInt, BigInt>;
 
+// Calls a method of the pattern within its universe.
+template <auto kMethod>
+auto measured(const HostedPattern& self) {
+  return self.compute(std::mem_fn(kMethod));
+}
+
+// The same for one that makes another pattern.
+template <auto kMethod, typename... Arguments>
+HostedPattern derived(const HostedPattern& self, const Arguments&... arguments) {
+  return self.derive(
+      [&](const Pattern& pattern) { return std::invoke(kMethod, pattern, arguments...); });
+}
+
 std::optional<Box> box_of(const HostedPattern& self) {
-  const auto box = self.compute([](const Pattern& pattern) { return pattern.bounding_box(); });
+  const auto box = measured<&Pattern::bounding_box>(self);
   return box ? std::optional(Box(box->x, box->y, box->width, box->height)) : std::nullopt;
 }
 
@@ -68,25 +81,13 @@ std::vector<BigInt> populations_of(const HostedPattern& self, const py::iterable
   return self.compute([&](const Pattern& pattern) { return pattern.populations(generations); });
 }
 
-HostedPattern turned(const HostedPattern& self, Turn turn) {
-  return self.derive([&](const Pattern& pattern) { return pattern.turned(turn); });
-}
-
 HostedPattern rotated(const HostedPattern& self, const BigInt& quarter_turns) {
   constexpr std::array<Turn, 4> kRotations = {
       {{}, {true, true, false}, {false, true, true}, {true, false, true}}};
   if (quarter_turns != 0 && quarter_turns / 45 * 45 == quarter_turns) {
     throw py::value_error("rotate() takes quarter turns, not degrees: 1 turns by 90 degrees");
   }
-  return turned(self, kRotations[quarter_turns.low_bits(2)]);
-}
-
-HostedPattern advanced(const HostedPattern& self, const BigInt& generations) {
-  return self.derive([&](const Pattern& pattern) { return pattern.advance(generations); });
-}
-
-HostedPattern shifted(const HostedPattern& self, const BigInt& dx, const BigInt& dy) {
-  return self.derive([&](const Pattern& pattern) { return pattern.moved(dx, dy); });
+  return derived<&Pattern::turned>(self, kRotations[quarter_turns.low_bits(2)]);
 }
 
 HostedPattern cropped(const HostedPattern& self, const BigInt& x, const BigInt& y,
@@ -96,26 +97,19 @@ HostedPattern cropped(const HostedPattern& self, const BigInt& x, const BigInt& 
   });
 }
 
-BigInt population_of(const HostedPattern& self) {
-  return self.compute([](const Pattern& pattern) { return pattern.population(); });
-}
-
-std::string digest_of(const HostedPattern& self) {
-  return self.compute([](const Pattern& pattern) { return pattern.digest(); });
-}
-
 py::tuple pickled(const HostedPattern& self) {
   return py::make_tuple(py::cast(default_host()).attr("parse"),
                         py::make_tuple(py::bytes(text_of(self, "mc"))));
 }
 
 void save(const HostedPattern& self, const Path& path) {
-  self.host()->call([&] { self.pattern().save(path); }, manner_for(path));
+  self.host()->call([&] { self.pattern().save(path); }, options_for(path));
 }
 
 py::str description_of(const HostedPattern& self) {
   return py::str("<hashlife.Pattern {} at generation {}, population {}>")
-      .format(self.pattern().rule(), self.pattern().generation().str(), population_of(self).str());
+      .format(self.pattern().rule(), self.pattern().generation().str(),
+              measured<&Pattern::population>(self).str());
 }
 
 py::object analysis_of(const HostedPattern& self, const std::optional<BigInt>& until) {
@@ -146,24 +140,37 @@ void define_pattern(py::module_& module) {
       only_from_a_universe)
       .def_property_readonly("rule", [](Self self) { return self.pattern().rule(); })
       .def_property_readonly("generation", [](Self self) { return self.pattern().generation(); })
-      .def_property_readonly("population", population_of)
+      .def_property_readonly("population", measured<&Pattern::population>)
       .def_property_readonly("bounding_box", box_of,
                              "(x, y, width, height), or None for an empty pattern.")
-      .def_property_readonly("digest", digest_of, "Equal for equal cells, wherever they lie.")
-      .def("advance", advanced, "generations"_a = 1, "The pattern so many generations later.")
+      .def_property_readonly("digest", measured<&Pattern::digest>,
+                             "Equal for equal cells, wherever they lie.")
+      .def(
+          "advance",
+          [](Self self, const BigInt& generations) {
+            return derived<&Pattern::advance>(self, generations, Watch());
+          },
+          "generations"_a = 1, "The pattern so many generations later.")
       .def("populations", populations_of, "generations"_a,
            "The population after each of those numbers of generations.")
       .def("analyze", analysis_of, "until"_a = py::none(),
            "What it is. Looks on to the generation `until`, or without one for some seconds.")
-      .def("shift", shifted, "dx"_a, "dy"_a, "Moved to the right and down.")
+      .def("shift", derived<&Pattern::moved, BigInt, BigInt>, "dx"_a, "dy"_a,
+           "Moved to the right and down.")
       .def("rotate", rotated, "quarter_turns"_a = 1,
            "Clockwise about the cell (0, 0), or the middle of a bounded grid.")
       .def(
-          "flip_x", [](Self self) { return turned(self, {.mirror_x = true}); }, "Left for right.")
+          "flip_x",
+          [](Self self) { return derived<&Pattern::turned>(self, Turn{.mirror_x = true}); },
+          "Left for right.")
       .def(
-          "flip_y", [](Self self) { return turned(self, {.mirror_y = true}); }, "Upside down.")
+          "flip_y",
+          [](Self self) { return derived<&Pattern::turned>(self, Turn{.mirror_y = true}); },
+          "Upside down.")
       .def(
-          "transpose", [](Self self) { return turned(self, {.transpose = true}); }, "x for y.")
+          "transpose",
+          [](Self self) { return derived<&Pattern::turned>(self, Turn{.transpose = true}); },
+          "x for y.")
       .def("crop", cropped, "x"_a, "y"_a, "width"_a, "height"_a, "The cells within a rectangle.")
       .def("__or__", combined<SetOperation::kUnion>, py::is_operator())
       .def("__and__", combined<SetOperation::kIntersection>, py::is_operator())
@@ -173,7 +180,9 @@ void define_pattern(py::module_& module) {
           "__eq__", [](Self self, Self other) { return with_both(self, other, std::equal_to()); },
           py::is_operator())
       .def("__hash__",
-           [](Self self) { return py::hash(py::make_tuple(box_of(self), digest_of(self))); })
+           [](Self self) {
+             return py::hash(py::make_tuple(box_of(self), measured<&Pattern::digest>(self)));
+           })
       .def("__bool__", [](Self self) { return box_of(self).has_value(); })
       .def("__repr__", description_of)
       .def("__reduce__", pickled)

@@ -32,9 +32,9 @@ std::pair<py::list, bool> records_of(const HostPointer& host, const Path& path, 
                            .rules = {rule, rules},
                            .generations = Generations(generations),
                            .passed_over = first};
-  Host::Manner manner = {.poll = poll};
+  Host::CallOptions options = {.poll = poll};
   if (seconds && *seconds < kForEver)
-    manner.timeout =
+    options.timeout =
         std::chrono::round<Control::Clock::duration>(std::chrono::duration<double>(*seconds));
   std::vector<Record> found;
   std::optional<Error> failure;
@@ -44,7 +44,7 @@ std::pair<py::list, bool> records_of(const HostPointer& host, const Path& path, 
     found.push_back(record);
   };
   try {
-    host->call([&] { evaluate(host->universe(), request, keep); }, manner);
+    host->call([&] { evaluate(host->universe(), request, keep); }, options);
   } catch (const Full&) {
     more = true;
   } catch (const Error& error) {

@@ -16,7 +16,7 @@ HostedPattern load(const HostPointer& host, const Path& path, const RuleName& ru
           rethrow_naming(path);
         }
       },
-      manner_for(path));
+      options_for(path));
   return *std::move(loaded);
 }
 

@@ -2,8 +2,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <string>
 

@@ -20,8 +20,6 @@ class CellRule {
   // `neighbours` is a mask, as in BlockRule, of the neighbours that next() depends on. The others
   // are left out of the cache's keys.
   CellRule(Budget& budget, unsigned neighbours);
-  CellRule(const CellRule&) = delete;
-  CellRule& operator=(const CellRule&) = delete;
   virtual ~CellRule() = default;
 
   [[nodiscard]] virtual std::uint8_t next(const Block& block) const = 0;

@@ -9,7 +9,7 @@ namespace hashlife {
 namespace {
 
 // Whether the rule stays the same when its neighbourhood is transformed by `map`.
-bool keeps(const Symmetry& map, const Transition& transition) {
+bool is_symmetry(const Symmetry& map, const Transition& transition) {
   if (const auto* wide = std::get_if<WideRule>(&transition)) {
     std::set<std::pair<int, int>> cells;
     std::set<std::pair<int, int>> images;
@@ -74,7 +74,8 @@ std::vector<Symmetry> Rule::symmetries() const {
     for (std::size_t east = 0; east < size; ++east) {
       for (const std::size_t south : {east + angle, east + size - angle}) {
         const Symmetry map = {(*ring)[east], (*ring)[south % size]};
-        if ((ring == &square || !map.rigid()) && keeps(map, definition_->transition))
+        if ((ring == &square || !map.of_square_lattice()) &&
+            is_symmetry(map, definition_->transition))
           found.push_back(map);
       }
     }
@@ -83,7 +84,7 @@ std::vector<Symmetry> Rule::symmetries() const {
 }
 
 bool Rule::hexagonal() const {
-  return states() == 2 && !std::ranges::all_of(symmetries(), &Symmetry::rigid);
+  return states() == 2 && !std::ranges::all_of(symmetries(), &Symmetry::of_square_lattice);
 }
 
 bool Rule::steps_like(const Rule& other) const {

@@ -34,7 +34,7 @@ struct Symmetry {
     return {x * east.first + y * south.first, x * east.second + y * south.second};
   }
   // Whether it is a symmetry of the square lattice, rather than of the hexagonal one alone.
-  [[nodiscard]] bool rigid() const {
+  [[nodiscard]] bool of_square_lattice() const {
     return east.first * east.second == 0 && south.first * south.second == 0;
   }
 

@@ -1,10 +1,9 @@
 #include "engine/rules/rule_file.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
-#include "engine/core/excerpt.h"
+#include "engine/core/printable.h"
 #include "engine/rules/scanner.h"
 
 namespace hashlife {

@@ -8,7 +8,7 @@
 #include <array>
 #include <utility>
 
-#include "engine/core/excerpt.h"
+#include "engine/core/printable.h"
 #include "engine/rules/notation.h"
 #include "engine/rules/scanner.h"
 #include "engine/rules/super_rule.h"

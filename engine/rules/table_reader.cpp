@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/core/excerpt.h"
 #include "engine/core/limits.h"
+#include "engine/core/printable.h"
 #include "engine/rules/rule_file.h"
 #include "engine/rules/scanner.h"
 #include "engine/rules/table_rule.h"

@@ -30,23 +30,23 @@ class TableRule : public CellRule {
   [[nodiscard]] std::uint8_t next(const Block& block) const override;
 
  private:
-  // An index into takers_. The word there has a bit for each transition in the group of 64 that
+  // An index into accepting_. The word there has a bit for each transition in the group of 64 that
   // includes number `first`, which is set if the transition accepts `state` as that input.
   [[nodiscard]] std::size_t word(std::size_t first, std::size_t input, std::size_t state) const {
     return (first / 64 * (orders_.front().size() + 1) + input) * states_ + state;
   }
   // These two return the `candidates`, among the 64 transitions from `first`, that match the
   // block's neighbours: in one of orders_, or in any permutation.
-  [[nodiscard]] std::uint64_t in_some_order(const Block& block, std::size_t first,
-                                            std::uint64_t candidates) const;
-  [[nodiscard]] std::uint64_t in_any_order(const Block& block, std::size_t first,
-                                           std::uint64_t candidates) const;
+  [[nodiscard]] std::uint64_t under_symmetries(const Block& block, std::size_t first,
+                                               std::uint64_t candidates) const;
+  [[nodiscard]] std::uint64_t under_permutations(const Block& block, std::size_t first,
+                                                 std::uint64_t candidates) const;
 
   const Control* control_;
   std::size_t states_;
   std::vector<Order> orders_;
   bool permute_;
-  Vector<std::uint64_t> takers_;
+  Vector<std::uint64_t> accepting_;
   Vector<std::uint8_t> results_;
 };
 

@@ -3,42 +3,9 @@
 #include <cassert>
 
 #include "engine/step/grids/edges.h"
-#include "engine/step/periods/far_apart.h"
 #include "engine/step/policy/adaptive_policy.h"
 
 namespace hashlife {
-
-class Driver::Probe : public PatternProbe {
- public:
-  Probe(const Tree& tree, const Kernel& kernel, StreamLife& streams)
-      : tree_(tree), kernel_(kernel), streams_(streams) {}
-
-  [[nodiscard]] int level() const override { return trimmed(tree_).level(); }
-
-  Leaves leaves(absl::FunctionRef<bool(const Leaves&)> go_on) override {
-    Leaves found;
-    std::array<Id, 1024> recent{};
-    StopCheck stop_check(tree_.store().control());
-    each_leaf(trimmed(tree_), [&](Id leaf, std::int64_t /*x*/, std::int64_t /*y*/) {
-      stop_check.poll();
-      found.count += 1;
-      found.repeats += std::exchange(recent[leaf * 0x9e3779b1U >> 22], leaf) == leaf ? 1 : 0;
-      return go_on(found);
-    });
-    return found;
-  }
-
-  std::vector<Rect> parts() override { return far_apart_boxes(tree_, kernel_.rule().grid()); }
-
-  std::array<double, kAxes.size()> passing_shares(double most_wasted) override {
-    return streams_.passing_shares(kernel_, most_wasted);
-  }
-
- private:
-  const Tree& tree_;
-  const Kernel& kernel_;
-  StreamLife& streams_;
-};
 
 Driver::Driver(Store& store, std::size_t threads, MakePolicy make_policy)
     : make_policy_(std::move(make_policy)),
@@ -53,7 +20,7 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
   std::unique_ptr<Run> run = run_for(tree, kernel);
   Store& store = tree.store();
   BigInt left = generations;
-  Probe probe(tree, kernel, streams_);
+  PatternProbe probe(tree, kernel, streams_);
   const Situation now = {left, kernel, visitor.gap, probe};
 
   while (left > 0 && !tree.empty()) {
@@ -89,12 +56,9 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
 }
 
 Stretch Driver::step(const Start& start, const Order& order) {
-  if (order.way == Way::kFlatGrid) return flat_grid_.advance(start, order);
-  Stepper* way = &hashing_;
-  if (order.way == Way::kStreams) way = &streams_;
-  if (order.way == Way::kTiles) way = &tiles_;
-  return start.kernel.rule().grid().bounded() ? advance_within_edges(*way, start, order)
-                                              : way->advance(start, order);
+  const Stepper& way = ways_[static_cast<std::size_t>(order.way)];
+  const bool within_edges = start.kernel.rule().grid().bounded() && order.way != Way::kFlatGrid;
+  return within_edges ? advance_within_edges(way, start, order) : way(start, order);
 }
 
 std::unique_ptr<Driver::Run> Driver::run_for(const Tree& tree, const Kernel& kernel) {
@@ -104,11 +68,11 @@ std::unique_ptr<Driver::Run> Driver::run_for(const Tree& tree, const Kernel& ker
     last->tree = Tree(tree.store());
     return last;
   }
-  return std::make_unique<Run>(
-      Run{make_policy_ ? make_policy_(kernel)
-                       : std::make_unique<AdaptivePolicy>(kernel, tree.store().budget().limit()),
-          PeriodSkipper(counter_, std::bind_front(&Driver::step, this)), 0, Tree(tree.store()),
-          kernel.rule(), kernel.odd()});
+  return std::make_unique<Run>(Run{make_policy_ ? make_policy_(kernel)
+                                                : std::make_unique<policy::AdaptivePolicy>(
+                                                      kernel, tree.store().budget().limit()),
+                                   PeriodSkipper(counter_, std::bind_front(&Driver::step, this)), 0,
+                                   Tree(tree.store()), kernel.rule(), kernel.odd()});
 }
 
 Work Driver::work() const {

@@ -40,8 +40,6 @@ class Driver {
   [[nodiscard]] Work work() const;
 
  private:
-  class Probe;
-
   // What is known of one pattern. A series of calls that each pass in the last one's result is one
   // run.
   struct Run {
@@ -62,8 +60,11 @@ class Driver {
   ThreadPool pool_;
   Hashing hashing_;
   StreamLife streams_{hashing_};
-  TileStepper tiles_{pool_};
-  FlatGridStepper flat_grid_{pool_};
+  // The ways that keep nothing about a pattern, in the order of Way. The others are in its Run.
+  std::array<Stepper, 4> ways_ = {std::bind_front(&Hashing::advance, &hashing_),
+                                  std::bind_front(&StreamLife::advance, &streams_),
+                                  std::bind_front(advance_tiles, std::ref(pool_)),
+                                  std::bind_front(advance_flat_grid, std::ref(pool_))};
   std::unique_ptr<Run> last_run_;
   std::array<Work, kWayCount> work_;
 };

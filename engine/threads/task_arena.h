@@ -12,7 +12,7 @@ using WorkerId = std::size_t;
 
 // Runs tasks on several threads. This is the only code that uses oneTBB. The thread sanitizer
 // cannot see into that library, so its build puts plain threads behind the same calls
-// (HASHLIFE_PLAIN_THREADS). No task may throw.
+// (in tests/support/tsan). No task may throw.
 class TaskArena {
  public:
   // A task is given the worker id of the thread that runs it. That is below the thread count, and
@@ -22,8 +22,6 @@ class TaskArena {
 
   // No thread starts before the first fork.
   explicit TaskArena(std::size_t count);
-  TaskArena(const TaskArena&) = delete;
-  TaskArena& operator=(const TaskArena&) = delete;
   ~TaskArena();
 
   // Runs `work` on the calling thread, which joins the arena as worker 0 until that returns.
@@ -37,8 +35,6 @@ class TaskArena {
   class Meeting {
    public:
     Meeting();
-    Meeting(const Meeting&) = delete;
-    Meeting& operator=(const Meeting&) = delete;
     ~Meeting();
 
     void attend(absl::FunctionRef<void()> work);

@@ -120,7 +120,7 @@ void ThreadPool::pause(WorkerId id, absl::FunctionRef<void(ParallelFor)> work) {
 void ThreadPool::parallel_for(WorkerId id, std::size_t count, RangeTask task) {
   constexpr std::size_t kLeastPiece = 16384;
   const std::size_t pieces = std::min(count / kLeastPiece, 4 * size());
-  if (pieces < 2 || !has_help()) return task(0, count);
+  if (pieces < 2 || !has_idle_cores()) return task(0, count);
   const auto fork_pieces = [&] {
     arena_.fork(pieces, id, [&](std::size_t piece, WorkerId /*own_id*/) {
       task(count * piece / pieces, count * (piece + 1) / pieces);

@@ -29,7 +29,7 @@ class ThreadPool {
 
   [[nodiscard]] std::size_t size() const { return working_.size(); }
   // Whether a fork would find cores for other threads.
-  [[nodiscard]] bool has_help() const {
+  [[nodiscard]] bool has_idle_cores() const {
     return size() > 1 && (control_ == nullptr || !control_->cores_busy());
   }
   // Whether a fork is in progress, so that other threads may be at work. A thread can rely on the

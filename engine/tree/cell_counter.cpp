@@ -28,18 +28,18 @@ constexpr Residue kOne(0, 1);
 // its term by that. They are computed on demand, by repeated squaring.
 class Strides {
  public:
-  Strides(const Axes& bases, Budget& budget) : squares_(1, bases, budget) {}
+  Strides(const Axes& bases, Budget& budget) : powers_(1, bases, budget) {}
 
   Axes operator[](int level) {
-    while (std::ssize(squares_) <= level) {
-      const Axes last = squares_.back();
-      squares_.push_back({last.x * last.x, last.y * last.y});
+    while (std::ssize(powers_) <= level) {
+      const Axes last = powers_.back();
+      powers_.push_back({last.x * last.x, last.y * last.y});
     }
-    return squares_[static_cast<std::size_t>(level)];
+    return powers_[static_cast<std::size_t>(level)];
   }
 
  private:
-  Vector<Axes> squares_;
+  Vector<Axes> powers_;
 };
 
 // Sums the digest's terms over a leaf. A table holds the sum for each of the 256 values of each of
@@ -117,8 +117,6 @@ class CellCounter::Totals {
         forwards_(kBases, store.budget()),
         backwards_(kInverses, store.budget()),
         stop_check_(store.control()) {}
-  Totals(const Totals&) = delete;
-  Totals& operator=(const Totals&) = delete;
   ~Totals() { clear(); }
 
   const Total& of(const Tree& tree) {
@@ -152,16 +150,16 @@ class CellCounter::Totals {
 
   void clear() {
     std::destroy_n(totals_.as<Total>(), std::exchange(count_, 0));
-    for (PageArray* region : {&quad_places_, &leaf_places_, &totals_}) region->resize(0);
+    for (PageArray* array : {&quad_places_, &leaf_places_, &totals_}) array->resize(0);
     populations_.set(0);
   }
 
  private:
   // One more than the index of a square's total in totals_, so that fresh zeroed pages read as
-  // kUnknown. kComing marks a square that add_all() has queued but not yet totalled.
+  // kUnknown. kQueued marks a square that add_all() has queued but not yet totalled.
   using Place = std::uint32_t;
   static constexpr Place kUnknown = 0;
-  static constexpr Place kComing = ~Place{0};
+  static constexpr Place kQueued = ~Place{0};
   static constexpr std::size_t kLookAhead = 8;
   // The totals of squares above this level are forgotten once the level above has used them. Their
   // populations can be such long numbers that keeping them all would take more memory than the
@@ -210,7 +208,7 @@ class CellCounter::Totals {
         prefetch(i, end);
         for (const Id child : store_->quad(ids[i]).children()) {
           if (place(child) != kUnknown) continue;
-          place(child) = kComing;
+          place(child) = kQueued;
           ids.push_back(child);
         }
       }

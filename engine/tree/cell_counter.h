@@ -15,8 +15,6 @@ namespace hashlife {
 class CellCounter : public RootSet {
  public:
   explicit CellCounter(Store& store);
-  CellCounter(const CellCounter&) = delete;
-  CellCounter& operator=(const CellCounter&) = delete;
   ~CellCounter() override;
 
   BigInt population(const Tree& tree);

@@ -58,9 +58,7 @@ bool Marker::has_room() const {
 void Store::gather_free_slots() {
   quads_.take_back(free_quads_);
   leaves_.take_back(free_leaves_);
-  for (RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
-    roots->return_free_slots();
-  }
+  for (RootSet& roots : root_sets_) roots.return_free_slots();
 }
 
 template <typename T>
@@ -86,9 +84,7 @@ Marker Store::mark_needed() {
   for (const Quad& argument : arguments_) {
     for (const Id child : argument.children()) marker.keep(child);
   }
-  for (const RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
-    roots->keep_needed(marker);
-  }
+  for (const RootSet& roots : root_sets_) roots.keep_needed(marker);
   return marker;
 }
 
@@ -98,9 +94,7 @@ void Store::collect(absl::FunctionRef<Marker()> mark, bool trim, ParallelFor par
   leaves_.save_marks();
   try {
     const Marker marker = mark();
-    for (RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
-      roots->forget_dead(marker, parallel_for);
-    }
+    for (RootSet& roots : root_sets_) roots.forget_dead(marker, parallel_for);
   } catch (...) {
     quads_.restore_marks();
     leaves_.restore_marks();
@@ -133,9 +127,7 @@ void Store::make_room(ParallelFor parallel_for) {
     if (crowded) return marker;
     (std::is_same_v<T, Quad> ? marker.most_quads_ : marker.most_leaves_) =
         needed + part(kUsefulFill, full.capacity() - needed);
-    for (const RootSet* roots = root_sets_; roots != nullptr; roots = roots->next_) {
-      roots->keep_useful(marker);
-    }
+    for (const RootSet& roots : root_sets_) roots.keep_useful(marker);
     // One useful square can bring a whole tree with it.
     return full.marked_count() > part(kHopelessFill, full.capacity()) ? mark_needed() : marker;
   };

@@ -1,158 +1,52 @@
 #include "engine/tree/edit.h"
 
-#include <algorithm>
-
 #include "engine/tree/packing.h"
-#include "engine/tree/rewrite_cache.h"
+#include "engine/tree/rewrite.h"
 
 namespace hashlife {
 namespace {
 
-// Empties one side of a line, which lies `offset` cells into the tree.
-class Cropper : RewriteCache<Id> {
- public:
-  Cropper(const Tree& tree, bool vertical, BigInt offset, bool keep_near)
-      : RewriteCache(tree.store()),
-        leaf_level_(tree.leaf_level()),
-        offset_(std::move(offset)),
-        vertical_(vertical),
-        keep_near_(keep_near) {
-    while (!offset_.bit(aligned_level_)) ++aligned_level_;
-  }
-
-  // For a square that the line runs through, or along the near edge of.
-  Id crop(Id id, int level) {
-    if (id == kEmpty || level <= aligned_level_) return keep_near_ ? kEmpty : id;
-    return of(id, [&] {
-      if (level == leaf_level_) return crop_leaf(id);
-      return join([&](unsigned quarter) {
-        const bool far = (vertical_ ? quarter % 2 : quarter / 2) != 0;
-        if (far == offset_.bit(level - 1)) return crop(child(id, quarter), level - 1);
-        return far != keep_near_ ? child(id, quarter) : kEmpty;
-      });
-    });
-  }
-
- private:
-  [[gnu::noinline]] Id crop_leaf(Id id) {
-    const unsigned near = (1U << (offset_.low_bits(leaf_level_) << (kLeafLevel - leaf_level_))) - 1;
-    const unsigned kept = keep_near_ ? near : ~near;
-    Leaf leaf = store().leaf(id);
-    for (unsigned y = 0; y < kLeafSide; ++y) leaf.rows[y] &= vertical_ ? kept : 0 - (kept >> y & 1);
-    return store().intern(leaf);
-  }
-
-  int leaf_level_;
-  BigInt offset_;
-  int aligned_level_ = 0;
-  bool vertical_;
-  bool keep_near_;
-};
-
+// Empties one side of a vertical or a horizontal line. The near side is the west or the north.
 Tree cropped_at(const Tree& tree, bool vertical, const BigInt& line, bool keep_near) {
   const BigInt offset = line - (vertical ? tree.x() : tree.y());
-  Id root = (offset > 0) == keep_near ? tree.root() : kEmpty;
-  if (offset > 0 && (offset >> tree.level()) == 0) {
-    root = tree.store().with_stack_for(tree.level(), [&] {
-      return Cropper(tree, vertical, offset, keep_near).crop(tree.root(), tree.level());
-    });
-  }
+  if (offset <= 0 || (offset >> tree.level()) != 0)
+    return (offset > 0) == keep_near ? tree : tree.like(kEmpty, tree.level(), tree.x(), tree.y());
+  Store& store = tree.store();
+  // Up to this level, the line runs along the near edge of each square that it meets.
+  int aligned_level = 0;
+  while (!offset.bit(aligned_level)) ++aligned_level;
+  // A square, and whether the line meets it.
+  using Key = std::pair<Id, bool>;
+  const auto known = [&](Key key, int level) -> std::optional<Id> {
+    if (!key.second || key.first == kEmpty) return key.first;
+    return level <= aligned_level ? std::optional(keep_near ? kEmpty : key.first) : std::nullopt;
+  };
+  const auto quarter = [&](Key key, int level, unsigned i) {
+    const bool far = (vertical ? i % 2 : i / 2) != 0;
+    const bool met = far == offset.bit(level - 1);
+    return Key(met || far != keep_near ? store.child(key.first, i) : kEmpty, met);
+  };
+  const auto crop_leaf = [&](Key key) {
+    const unsigned near =
+        (1U << (offset.low_bits(tree.leaf_level()) << (kLeafLevel - tree.leaf_level()))) - 1;
+    const unsigned kept = keep_near ? near : ~near;
+    Leaf leaf = store.leaf(key.first);
+    for (unsigned y = 0; y < kLeafSide; ++y) leaf.rows[y] &= vertical ? kept : 0 - (kept >> y & 1);
+    return store.intern(leaf);
+  };
+  const Id root = rewritten(store, Key(tree.root(), true), tree.level(), tree.leaf_level(), known,
+                            quarter, crop_leaf);
   return tree.like(root, tree.level(), tree.x(), tree.y());
 }
 
-class Combiner : RewriteCache<std::pair<Id, Id>> {
- public:
-  Combiner(const Tree& tree, SetOperation operation)
-      : RewriteCache(tree.store()), leaf_level_(tree.leaf_level()), operation_(operation) {}
-
-  Id combine(Id one, Id other) {
-    if (one == kEmpty || other == kEmpty || one == other) return pick(one, other, one, other);
-    return of({one, other}, [&] {
-      if ((one & kLeafFlag) != 0) return combine_leaves(one, other);
-      return join([&](unsigned i) { return combine(child(one, i), child(other, i)); });
-    });
-  }
-
- private:
-  // For bits and the masks of the cells that they occupy. Equal ids, or one and 0, behave the same.
-  [[nodiscard]] unsigned pick(unsigned one, unsigned other, unsigned in_one,
-                              unsigned in_other) const {
-    switch (operation_) {
-      case SetOperation::kUnion:
-        return (one & ~in_other) | other;
-      case SetOperation::kIntersection:
-        return one & in_other;
-      case SetOperation::kDifference:
-        return one & ~in_other;
-      default:
-        return (one & ~in_other) | (other & ~in_one);
-    }
-  }
-
-  [[gnu::noinline]] Id combine_leaves(Id one, Id other) {
-    Leaf leaf = store().leaf(one);
-    const Leaf& second = store().leaf(other);
-    const Leaf in_one = occupied_cells(leaf, leaf_level_, leaf_level_);
-    const Leaf in_other = occupied_cells(second, leaf_level_, leaf_level_);
-    for (std::size_t y = 0; y < kLeafSide; ++y) {
-      leaf.rows[y] = static_cast<std::uint16_t>(
-          pick(leaf.rows[y], second.rows[y], in_one.rows[y], in_other.rows[y]));
-    }
-    return store().intern(leaf);
-  }
-
-  int leaf_level_;
-  SetOperation operation_;
-};
-
-class Copier : RewriteCache<Id> {
- public:
-  Copier(const Store& from, Store& to) : RewriteCache(to), from_(&from) {}
-
-  Id copy(Id id) {
-    if (id == kEmpty) return id;
-    return of(id, [&] {
-      if ((id & kLeafFlag) != 0) return store().intern(from_->leaf(id));
-      return join([&](unsigned i) { return copy(from_->quad(id).children()[i]); });
-    });
-  }
-
- private:
-  const Store* from_;
-};
-
-class Turner : RewriteCache<Id> {
- public:
-  Turner(const Tree& tree, Turn turn)
-      : RewriteCache(tree.store()), leaf_level_(tree.leaf_level()), back_(turn.inverse()) {}
-
-  Id turn(Id id) {
-    if (id == kEmpty) return id;
-    return of(id, [&] {
-      if ((id & kLeafFlag) != 0) return turn_leaf(id);
-      return join([&](unsigned quarter) { return turn(child(id, source_of(quarter, 2))); });
-    });
-  }
-
- private:
-  // Places count row by row within a square of this side.
-  [[nodiscard]] unsigned source_of(unsigned place, int side) const {
-    const auto [x, y] = back_(static_cast<int>(place) % side, static_cast<int>(place) / side);
-    return (back_.mirror_y ? y + side - 1 : y) * side + (back_.mirror_x ? x + side - 1 : x);
-  }
-
-  [[gnu::noinline]] Id turn_leaf(Id id) {
-    const int side = 1 << leaf_level_;
-    LeafCells before{};
-    LeafCells after{};
-    unpack(store().leaf(id), leaf_level_, {before.data(), side});
-    for (int place = 0; place < side * side; ++place) after[place] = before[source_of(place, side)];
-    return store().intern(pack({after.data(), side}, leaf_level_));
-  }
-
-  int leaf_level_;
-  Turn back_;
-};
+// Combines two rows of bits, given the masks of the cells that each occupies. It also serves for
+// two ids that are equal, or of which one is 0, each as its own mask.
+unsigned combine_bits(SetOperation operation, unsigned one, unsigned other, unsigned in_one,
+                      unsigned in_other) {
+  if (operation == SetOperation::kUnion) return (one & ~in_other) | other;
+  if (operation == SetOperation::kIntersection) return one & in_other;
+  return (one & ~in_other) | (operation == SetOperation::kDifference ? 0 : other & ~in_one);
+}
 
 }  // namespace
 
@@ -175,23 +69,60 @@ Tree combined(const Tree& tree, const Tree& other, SetOperation operation) {
   const Tree part = trimmed(other);
   const Tree room = part.empty() ? tree : padded_around(tree, part.square());
   const Tree second = reframed(part, room.x(), room.y(), room.level());
-  const Id root = room.store().with_stack_for(
-      room.level(), [&] { return Combiner(room, operation).combine(room.root(), second.root()); });
+  Store& store = tree.store();
+  using Key = std::pair<Id, Id>;
+  const auto known = [&](Key key, int /*level*/) -> std::optional<Id> {
+    const auto [a, b] = key;
+    return a == kEmpty || b == kEmpty || a == b ? std::optional(combine_bits(operation, a, b, a, b))
+                                                : std::nullopt;
+  };
+  const auto quarter = [&](Key key, int /*level*/, unsigned i) {
+    return Key(store.child(key.first, i), store.child(key.second, i));
+  };
+  const auto combine_leaves = [&, level = room.leaf_level()](Key key) {
+    Leaf a = store.leaf(key.first);
+    const Leaf& b = store.leaf(key.second);
+    const Leaf in_a = occupied_cells(a, level, level);
+    const Leaf in_b = occupied_cells(b, level, level);
+    for (std::size_t y = 0; y < kLeafSide; ++y)
+      a.rows[y] = combine_bits(operation, a.rows[y], b.rows[y], in_a.rows[y], in_b.rows[y]);
+    return store.intern(a);
+  };
+  const Id root = rewritten(store, Key(room.root(), second.root()), room.level(), room.leaf_level(),
+                            known, quarter, combine_leaves);
   return unpadded(room.like(root, room.level(), room.x(), room.y()));
 }
 
 Tree copied(const Tree& tree, Store& store) {
   store.admit_level(tree.level());
-  const Id root = store.with_stack_for(
-      tree.level(), [&] { return Copier(tree.store(), store).copy(tree.root()); });
+  const Store& from = tree.store();
+  const auto quarter = [&](Id id, int /*level*/, unsigned i) { return from.child(id, i); };
+  const Id root = rewritten(store, tree.root(), tree.level(), tree.leaf_level(), kOnlyEmpty,
+                            quarter, [&](Id id) { return store.intern(from.leaf(id)); });
   return {store, root, tree.level(), tree.x(), tree.y(), tree.leaf_level()};
 }
 
 Tree turned(const Tree& tree, Turn turn) {
   if (turn == Turn()) return tree;
   const Rect square = turn(tree.square());
-  const Id root = tree.store().with_stack_for(tree.level(),
-                                              [&] { return Turner(tree, turn).turn(tree.root()); });
+  Store& store = tree.store();
+  // Where a place comes from. Places count row by row within a square of this side.
+  const auto source_of = [back = turn.inverse()](int place, int side) {
+    const auto [x, y] = back(place % side, place / side);
+    return (back.mirror_y ? y + side - 1 : y) * side + (back.mirror_x ? x + side - 1 : x);
+  };
+  const auto quarter = [&](Id id, int /*level*/, int i) {
+    return store.child(id, source_of(i, 2));
+  };
+  const auto turn_leaf = [&, side = 1 << tree.leaf_level()](Id id) {
+    LeafCells before{};
+    LeafCells after{};
+    unpack(store.leaf(id), tree.leaf_level(), {before.data(), side});
+    for (int place = 0; place < side * side; ++place) after[place] = before[source_of(place, side)];
+    return store.intern(pack({after.data(), side}, tree.leaf_level()));
+  };
+  const Id root = rewritten(store, tree.root(), tree.level(), tree.leaf_level(), kOnlyEmpty,
+                            quarter, turn_leaf);
   return tree.like(root, tree.level(), square.x, square.y);
 }
 

@@ -1,12 +1,11 @@
 #include "engine/tree/packing.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <numeric>
 
 #include "engine/tree/edit.h"
-#include "engine/tree/rewrite_cache.h"
+#include "engine/tree/rewrite.h"
 
 namespace hashlife {
 namespace {
@@ -104,45 +103,28 @@ constexpr StateMap kSameStates = [] {
 // `from` to level `to`. A cell's new state is the OR of map[state] << n over the sources n. With
 // one source this maps states, and with several it joins planes of bits.
 template <std::size_t kSources>
-class Repacker : RewriteCache<std::array<Id, kSources>> {
- public:
-  using Sources = std::array<Id, kSources>;
-
-  Repacker(Store& store, int from, int to, StateMap map)
-      : RewriteCache<Sources>(store), from_(from), to_(to), map_(map) {}
-
-  Id convert_root(const Sources& ids, int level) {
-    return this->store().with_stack_for(level, [&] { return convert(ids, level); });
-  }
-
- private:
-  Id convert(const Sources& ids, int level) {
-    if (ids == Sources{}) return kEmpty;
-    return this->of(ids, [&] {
-      if (level == kLeafLevel) return convert_cells(ids);
-      return this->join([&](unsigned quarter) {
-        Sources children = ids;
-        for (Id& id : children) id = this->child(id, quarter);
-        return convert(children, level - 1);
-      });
-    });
-  }
-
-  [[gnu::noinline]] Id convert_cells(const Sources& ids) {
+Tree joined_planes(const std::array<Id, kSources>& roots, const Tree& frame, const StateMap& map,
+                   int leaf_level) {
+  using Key = std::array<Id, kSources>;
+  Store& store = frame.store();
+  const auto quarter = [&](Key ids, int /*level*/, unsigned i) {
+    for (Id& id : ids) id = store.child(id, i);
+    return ids;
+  };
+  // Squares of this level hold whole leaves of every kind.
+  const auto convert = [&](const Key& ids) {
     LeafCells cells{};
     LeafCells part{};
     for (std::size_t bit = 0; bit < kSources; ++bit) {
       if (ids[bit] == kEmpty) continue;
-      unpack(this->store(), ids[bit], kLeafLevel, from_, {part.data(), kLeafSide});
-      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] |= map_[part[i]] << bit;
+      unpack(store, ids[bit], kLeafLevel, frame.leaf_level(), {part.data(), kLeafSide});
+      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] |= map[part[i]] << bit;
     }
-    return pack(this->store(), {cells.data(), kLeafSide}, kLeafLevel, to_);
-  }
-
-  int from_;
-  int to_;
-  StateMap map_;
-};
+    return pack(store, {cells.data(), kLeafSide}, kLeafLevel, leaf_level);
+  };
+  const Id root = rewritten(store, roots, frame.level(), kLeafLevel, kOnlyEmpty, quarter, convert);
+  return {store, root, frame.level(), frame.x(), frame.y(), leaf_level};
+}
 
 // Supplies the leaves of a rectangle of cells whose top-left corner is (0, 0).
 struct LeafSource {
@@ -197,7 +179,8 @@ int highest_state(const Tree& tree) {
   Store& store = tree.store();
   HashMap<Id, bool> seen(Allocator<Id>(store.budget()));
   std::uint8_t highest = 0;
-  for (Vector<Id> unseen(1, tree.root(), store.budget()); !unseen.empty();) {
+  StopCheck stop_check(store.control());
+  for (Vector<Id> unseen(1, tree.root(), store.budget()); !unseen.empty(); stop_check.poll()) {
     const Id id = unseen.back();
     unseen.pop_back();
     if (!seen.try_emplace(id).second) continue;
@@ -240,9 +223,7 @@ Tree built_from_leaves(Store& store, int leaf_level, std::int64_t width, std::in
 }
 
 Tree with_states_mapped(const Tree& tree, const StateMap& map, int leaf_level) {
-  const Id root = Repacker<1>(tree.store(), tree.leaf_level(), leaf_level, map)
-                      .convert_root({tree.root()}, tree.level());
-  return {tree.store(), root, tree.level(), tree.x(), tree.y(), leaf_level};
+  return joined_planes<1>({tree.root()}, tree, map, leaf_level);
 }
 
 Tree repacked(const Tree& tree, int leaf_level) {
@@ -261,15 +242,12 @@ Tree from_planes(std::span<Tree> planes) {
   for (const Tree& plane : planes) {
     if (!plane.empty()) frame = padded_around(frame, plane.square());
   }
-  Repacker<8>::Sources roots{};
+  std::array<Id, 8> roots{};
   for (std::size_t bit = 0; bit < planes.size(); ++bit) {
     planes[bit] = reframed(planes[bit], frame.x(), frame.y(), frame.level());
     roots[bit] = planes[bit].root();
   }
-  const int leaf_level = leaf_level_for(1 << planes.size());
-  const Id root = Repacker<8>(frame.store(), kLeafLevel, leaf_level, kSameStates)
-                      .convert_root(roots, frame.level());
-  return trimmed({frame.store(), root, frame.level(), frame.x(), frame.y(), leaf_level});
+  return trimmed(joined_planes(roots, frame, kSameStates, leaf_level_for(1 << planes.size())));
 }
 
 }  // namespace hashlife

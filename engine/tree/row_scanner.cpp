@@ -1,7 +1,6 @@
 #include "engine/tree/row_scanner.h"
 
 #include <algorithm>
-#include <array>
 
 #include "engine/tree/packing.h"
 

@@ -15,8 +15,15 @@ class ScatterBuilder {
   Tree finish();
 
  private:
+  struct LiveCell {
+    BigInt y;
+    BigInt x;
+    static constexpr int state = 1;  // NOLINT(readability-identifier-naming)
+    friend auto operator<=>(const LiveCell&, const LiveCell&) = default;
+  };
+
   Tree tree_;
-  Vector<std::pair<BigInt, BigInt>> cells_;  // y, then x.
+  Vector<LiveCell> cells_;
   Charge bytes_;
 };
 

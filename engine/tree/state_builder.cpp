@@ -2,8 +2,6 @@
 
 #include <vector>
 
-#include "engine/tree/packing.h"
-
 namespace hashlife {
 
 void StateBuilder::add_run(int state, const BigInt& count) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "engine/tree/packing.h"
 #include "engine/tree/row_builder.h"
 
 namespace hashlife {
@@ -33,5 +34,21 @@ class StateBuilder {
   BigInt y_;
   std::deque<RowBuilder> planes_;
 };
+
+// Builds a tree from cells in reading order, each with a `y`, an `x` and a `state`.
+template <typename Cell>
+Tree tree_of(Store& store, const Vector<Cell>& cells, int leaf_level) {
+  if (cells.empty()) return repacked(Tree(store), leaf_level);
+  const auto left = std::ranges::min(cells, {}, &Cell::x).x;
+  Cell next = {cells.front().y, left};
+  StateBuilder builder(store, next.x, next.y);
+  for (const Cell& cell : cells) {
+    if (cell.y != next.y) builder.end_rows(cell.y - next.y);
+    builder.add_run(0, cell.x - (cell.y != next.y ? left : next.x));
+    builder.add_run(cell.state, 1);
+    next = {cell.y, cell.x + 1};
+  }
+  return repacked(builder.finish(), leaf_level);
+}
 
 }  // namespace hashlife

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <absl/cleanup/cleanup.h>
+#include <boost/intrusive/list.hpp>
+
 #include <array>
 #include <cassert>
 #include <cstddef>
@@ -41,12 +44,13 @@ class Marker {
 
 // Anything that holds ids while something is interned derives from this, and so takes part in the
 // phases of each collection, in this order.
-class RootSet {
+class RootSet : public boost::intrusive::list_base_hook<
+                    boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
  public:
   explicit RootSet(Store& store);
-  RootSet(const RootSet& other) : RootSet(*other.store_) {}
+  RootSet(const RootSet& other) : RootSet(*other.store_) {}  // NOLINT(*-copy-constructor-init)
   RootSet& operator=(const RootSet& other);
-  virtual ~RootSet();
+  virtual ~RootSet() = default;
 
   [[nodiscard]] Store& store() const { return *store_; }
 
@@ -60,13 +64,7 @@ class RootSet {
   virtual void forget_dead(const Marker& /*marker*/, ParallelFor /*parallel_for*/) {}
 
  private:
-  friend class Store;
-  void link(Store& store);
-  void unlink();
-
-  Store* store_ = nullptr;
-  RootSet* previous_ = nullptr;
-  RootSet* next_ = nullptr;
+  Store* store_;
 };
 
 // Ids that stay alive for as long as this does.
@@ -98,16 +96,28 @@ class Store {
     assert((id == kEmpty || (id & kLeafFlag) != 0) && leaves_[id] != Table<Leaf>::dead());
     return leaves_[id];
   }
+  [[nodiscard]] Id child(Id id, unsigned quarter) const { return quad(id).children()[quarter]; }
   [[nodiscard]] std::array<Quad, 9> windows(const Quad& square) const {
     return nine_windows(quad(square.nw), quad(square.ne), quad(square.sw), quad(square.se));
   }
 
   // Each returns the one id of a square, which it stores if it is new. That may collect garbage.
   // The ids within the arguments survive it, but all others must be *rooted*: held by some RootSet.
-  Id intern(const Quad& quad);
-  Id intern(const Leaf& leaf);
-  void intern(std::span<const Quad> quads, Id* ids);
-  void intern(std::span<const Leaf> leaves, Id* ids);
+  template <typename T>
+  void intern(std::span<const T> values, Id* ids) {
+    if constexpr (std::is_same_v<T, Quad>) arguments_ = values;
+    const absl::Cleanup reset = [this] { arguments_ = {}; };
+    FreeSlots& free_slots = std::is_same_v<T, Quad> ? free_quads_ : free_leaves_;
+    if (collects_always_) collect_now();
+    while (!table<T>().refill(free_slots, values.size())) make_room<T>(on_this_thread);
+    table<T>().intern(values, ids, free_slots);
+  }
+  template <typename T>
+  Id intern(const T& value) {
+    Id id = kEmpty;
+    intern<T>({&value, 1}, &id);
+    return id;
+  }
 
   // For threads, which each intern into free slots of their own.
   template <typename T>
@@ -171,8 +181,6 @@ class Store {
   friend class RootSet;
   friend class Marker;
 
-  template <typename T>
-  void intern_alone(std::span<const T> values, Id* ids, FreeSlots& free_slots);
   void gather_free_slots();
   template <typename T>
   bool grow(std::size_t allowance, ParallelFor parallel_for);
@@ -187,7 +195,7 @@ class Store {
   FreeSlots free_leaves_;
   std::span<const Quad>
       arguments_;  // The Quads that are being interned, whose children must survive.
-  RootSet* root_sets_ = nullptr;
+  boost::intrusive::list<RootSet, boost::intrusive::constant_time_size<false>> root_sets_;
   DeepStack deep_stack_;
   Charge stack_;
   std::size_t collections_ = 0;

@@ -1,6 +1,5 @@
 #include "engine/tree/table.h"
 
-#include <algorithm>
 #include <bit>
 #include <cassert>
 
@@ -137,32 +136,6 @@ std::size_t Table<T>::extent() const {
   std::size_t words = capacity_ / 64;
   while (used_.as<std::uint64_t>()[words - 1] == 0) --words;
   return words * 64;
-}
-
-template <typename T>
-void Table<T>::save_marks() {
-  std::copy_n(used_.as<std::uint64_t>(), capacity_ / 64, saved_marks_.as<std::uint64_t>());
-}
-
-template <typename T>
-void Table<T>::restore_marks() {
-  std::copy_n(saved_marks_.as<std::uint64_t>(), capacity_ / 64, used_.as<std::uint64_t>());
-}
-
-template <typename T>
-void Table<T>::unmark_all() {
-  std::fill_n(used_.as<std::uint64_t>(), capacity_ / 64, 0);
-  marked_count_ = 0;
-  mark(kEmpty);
-}
-
-template <typename T>
-bool Table<T>::mark(Id id) {
-  if (marked(id)) return false;
-  const Id slot = id & ~kFlag;
-  used_.as<std::uint64_t>()[slot / 64] |= 1ULL << (slot % 64);
-  ++marked_count_;
-  return true;
 }
 
 template <typename T>

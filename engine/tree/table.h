@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -72,10 +73,25 @@ class Table {
 
   // A collection unmarks all slots, marks the live ones and then calls resize(): the rest are free.
   // To abandon it, go back to the marks that were saved first.
-  void save_marks();
-  void restore_marks();
-  void unmark_all();
-  bool mark(Id id);  // False if it was marked already.
+  void save_marks() {
+    std::copy_n(used_.as<std::uint64_t>(), capacity_ / 64, saved_marks_.as<std::uint64_t>());
+  }
+  void restore_marks() {
+    std::copy_n(saved_marks_.as<std::uint64_t>(), capacity_ / 64, used_.as<std::uint64_t>());
+  }
+  void unmark_all() {
+    std::fill_n(used_.as<std::uint64_t>(), capacity_ / 64, 0);
+    marked_count_ = 0;
+    mark(kEmpty);
+  }
+  // False if it was marked already.
+  bool mark(Id id) {
+    if (marked(id)) return false;
+    const Id slot = id & ~kFlag;
+    used_.as<std::uint64_t>()[slot / 64] |= 1ULL << (slot % 64);
+    ++marked_count_;
+    return true;
+  }
   [[nodiscard]] bool marked(Id id) const {
     const Id slot = id & ~kFlag;
     return ((used_.as<std::uint64_t>()[slot / 64] >> (slot % 64)) & 1) != 0;

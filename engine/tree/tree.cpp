@@ -23,7 +23,7 @@ Tree padded(const Tree& tree) {
       Quad{kEmpty, kEmpty, kEmpty, old.nw}, Quad{kEmpty, kEmpty, old.ne, kEmpty},
       Quad{kEmpty, old.sw, kEmpty, kEmpty}, Quad{old.se, kEmpty, kEmpty, kEmpty}};
   std::array<Id, 4> quarters{};
-  store.intern(corners, quarters.data());
+  store.intern<Quad>(corners, quarters.data());
   const BigInt margin = BigInt::power_of_two(tree.level() - 1);
   return tree.like(store.intern(std::bit_cast<Quad>(quarters)), tree.level() + 1, tree.x() - margin,
                    tree.y() - margin);

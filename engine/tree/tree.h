@@ -69,4 +69,9 @@ bool each_leaf(const Tree& tree, absl::FunctionRef<bool(Id, std::int64_t x, std:
 // Nothing for an empty tree. Visits only the distinct squares along the four edges.
 std::optional<Rect> bounding_box(const Tree& tree);
 
+struct Point {
+  BigInt x;
+  BigInt y;
+};
+
 }  // namespace hashlife

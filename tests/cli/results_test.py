@@ -122,3 +122,12 @@ class ResultsTest(ProgramTest):
         self.journal.write_text("Dear diary\n")
         self.assertIn("no journal of ours", self.batch(*JOB, code=2).stderr)
         self.assertEqual(self.journal.read_text(), "Dear diary\n")
+
+    def test_an_input_that_is_edited_while_it_runs_is_noticed(self):
+        job = ("in/20.rle", "--rule", "B34/S234", "-g", "0,2^60", "--timeout", "1")
+        process = self.start(*job, "--results", "results")
+        while process.poll() is None and not (self.results.exists() and self.results.read_text()):
+            time.sleep(0.01)
+        self.write("in/20.rle", soup(5))
+        process.wait(PATIENCE)
+        self.assert_refused("in/20.rle has changed", *job, "--format", "json")

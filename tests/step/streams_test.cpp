@@ -70,15 +70,8 @@ TEST_CASE("The driver turns layers on while streams pass, and off afterwards") {
   CHECK(summary(passed) == plain.summary);
   CHECK(3 * driver.work().squares < plain.work.squares);
 
-  struct Passing : PatternProbe {
-    [[nodiscard]] int level() const override { return 20; }
-    Leaves leaves(absl::FunctionRef<bool(const Leaves&)> /*go_on*/) override { return {}; }
-    std::vector<Rect> parts() override { return {}; }
-    std::array<double, 4> passing_shares(double /*most_wasted*/) override {
-      return {0, 0.9, 0, 0.02};
-    }
-  } pattern;
-  StreamSwitch streams;
+  const auto pattern = [](double /*most_wasted*/) { return std::array{0.0, 0.9, 0.0, 0.02}; };
+  policy::StreamSwitch streams;
   CHECK(streams.note_jump({1024, {.cost = 100000}}, pattern));
   CHECK(streams.axes() == AxisSet(0b10));
   CHECK_FALSE(

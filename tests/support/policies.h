@@ -9,9 +9,8 @@ namespace hashlife::testing {
 
 inline constexpr AxisSet kEveryAxis = 0xf;
 
-// Orders one way for all that is left. Where that goes nowhere, it hashes for up to
-// `hashing_length`.
-Driver::MakePolicy forced(Way way, const BigInt& hashing_length = 8);
+// Orders one way for all that is left. Where that goes nowhere, it hashes a little.
+Driver::MakePolicy forced(Way way);
 // Orders any way, with any limit, allowance and settings.
 Driver::MakePolicy at_random(std::mt19937_64& random);
 

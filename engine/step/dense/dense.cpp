@@ -13,7 +13,7 @@ std::int64_t capped(const BigInt& generations) {
 
 }  // namespace
 
-Stretch TileStepper::advance(const Start& start, const Order& order) {
+Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) {
   const Tree tree = trimmed(start.tree);
   const std::int64_t most_rounds = capped(order.limit) / TileField::kRoundGenerations;
   if (!start.kernel.bitwise() || most_rounds == 0 || tree.level() > TileField::kHighestLevel)
@@ -22,7 +22,7 @@ Stretch TileStepper::advance(const Start& start, const Order& order) {
   Work work = {.cost = costs::of_tile_conversion(static_cast<double>(field.sites()))};
   std::int64_t rounds = 0;
   for (bool go_on = true; go_on;) {
-    const TileField::Activity activity = field.advance_round(start.kernel, *pool_);
+    const TileField::Activity activity = field.advance_round(start.kernel, pool);
     const auto sites = static_cast<double>(field.sites());
     const double cost =
         static_cast<double>(activity.computed) * costs::kTilePass * start.kernel.tile_cost() +
@@ -39,7 +39,7 @@ Stretch TileStepper::advance(const Start& start, const Order& order) {
   return {field.tree(), {rounds * TileField::kRoundGenerations, work}};
 }
 
-Stretch FlatGridStepper::advance(const Start& start, const Order& order) {
+Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order) {
   constexpr int kPassesPerCheck = 16;
   const auto costs = FlatGrid::costs_for(start.kernel);
   if (!costs) return {start.tree};
@@ -52,7 +52,7 @@ Stretch FlatGridStepper::advance(const Start& start, const Order& order) {
     // Reading the clock would take as long as a pass of a tiny grid.
     if (costs->generation > kPassesPerCheck || passes % kPassesPerCheck == 0)
       start.tree.store().control().check();
-    const std::int64_t length = flat.advance(most - done, *pool_);
+    const std::int64_t length = flat.advance(most - done, pool);
     done += length;
     work.cost += costs->generation * static_cast<double>(length);
   }

@@ -8,23 +8,9 @@
 namespace hashlife {
 
 // Steps a TileField, in whole rounds. It applies to two-state rules of range 1.
-class TileStepper : public Stepper {
- public:
-  explicit TileStepper(ThreadPool& pool) : pool_(&pool) {}
-  Stretch advance(const Start& start, const Order& order) override;
-
- private:
-  ThreadPool* pool_;
-};
+Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order);
 
 // Steps a FlatGrid. It applies to grids that are bounded both ways.
-class FlatGridStepper : public Stepper {
- public:
-  explicit FlatGridStepper(ThreadPool& pool) : pool_(&pool) {}
-  Stretch advance(const Start& start, const Order& order) override;
-
- private:
-  ThreadPool* pool_;
-};
+Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order);
 
 }  // namespace hashlife

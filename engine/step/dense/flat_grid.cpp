@@ -179,7 +179,7 @@ std::int64_t FlatGrid::advance(std::int64_t most, ThreadPool& pool) {
   };
   const auto shares = static_cast<std::int64_t>(
       std::min(pass_cost(kernel_) / kLeastShareCost, static_cast<double>(pool.size())));
-  if (shares > 1 && pool.has_help() && (bits_ || stride_ - width_ >= CellPass::kSlack)) {
+  if (shares > 1 && pool.has_idle_cores() && (bits_ || stride_ - width_ >= CellPass::kSlack)) {
     pool.fork(0, shares, [&](std::size_t index, WorkerId /*id*/) {
       const auto share = static_cast<std::int64_t>(index);
       advance_rows(height_ * share / shares, height_ * (share + 1) / shares);

@@ -131,7 +131,7 @@ void TileField::pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, A
   const std::size_t pieces_each =
       std::clamp<std::size_t>(last_computed_ / (16 * kLeastTiles), 1, 4);
   const std::size_t pieces = std::min(last_computed_ / kLeastTiles, pieces_each * pool.size());
-  if (pool.has_help() && pieces > 1) {
+  if (pool.has_idle_cores() && pieces > 1) {
     pool.fork(0, pieces, [&](std::size_t piece, WorkerId /*id*/) {
       pass_range(kernel, side, count_ * piece / pieces, count_ * (piece + 1) / pieces, outcome);
     });

@@ -24,7 +24,7 @@ Tree with_surroundings(const Tree& tree, const Grid& grid, const Rect& box, std:
 
 }  // namespace
 
-Stretch advance_within_edges(Stepper& way, const Start& start, Order order) {
+Stretch advance_within_edges(const Stepper& way, const Start& start, Order order) {
   const Grid& grid = start.kernel.rule().grid();
   const int range = start.kernel.rule().range();
   const bool torus = grid.shape == Grid::Shape::kTorus;
@@ -45,7 +45,7 @@ Stretch advance_within_edges(Stepper& way, const Start& start, Order order) {
 
   const Tree surrounded =
       with_surroundings(start.tree, grid, box, (torus ? *order.limit.to_int64() : 1) * range);
-  Stretch stretch = way.advance({surrounded, start.kernel, start.elapsed}, order);
+  Stretch stretch = way({surrounded, start.kernel, start.elapsed}, order);
   stretch.tree = within_grid(stretch.tree, grid);
   stretch.outcome.work.cost += costs::kEdgesPerLevel * stretch.tree.level();
   return stretch;

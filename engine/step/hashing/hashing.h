@@ -10,7 +10,7 @@ namespace hashlife {
 
 // Plain Hashlife as a way of stepping: one jump, which is one call of the recursion. It goes the
 // whole limit, or nowhere if the allowance runs out first.
-class Hashing : public Stepper {
+class Hashing {
  public:
   // Every tag of a plan is even, so a variant may use the odd one after it. These two are for it as
   // well.
@@ -19,7 +19,7 @@ class Hashing : public Stepper {
   Hashing(Store& store, ThreadPool& pool)
       : memo_(store), recursion_(memo_, pool), plan_(store.budget()), tag_bytes_(store.budget()) {}
 
-  Stretch advance(const Start& start, const Order& order) override {
+  Stretch advance(const Start& start, const Order& order) {
     return jump(start, order, [](StepPlan& /*plan*/) {});
   }
   // The same, once `adapt` has had the chance to put variants into the plan.

@@ -1,7 +1,6 @@
 #include "engine/step/hashing/memo_table.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 namespace hashlife {

@@ -136,7 +136,7 @@ std::span<Quad> Recursion::both_stages(Worker& worker, Worker::Frame& frame, con
 }
 
 bool Recursion::worth_sharing(const Worker& worker, const Step& step, std::size_t count) const {
-  return count >= 2 * kLeastShare && pool_->has_help() && step.level <= kHighestSharedLevel &&
+  return count >= 2 * kLeastShare && pool_->has_idle_cores() && step.level <= kHighestSharedLevel &&
          (pool_->forked() || worker.squares_ever() >= kWorthThreads);
 }
 

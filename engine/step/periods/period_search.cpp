@@ -8,7 +8,7 @@ Sighting sighting_of(CellCounter& counter, const Tree& tree, bool fixed_x, bool 
   std::string text = counter.digest(tree, box);
   if (fixed_x) text += box->x.str();
   if (fixed_y) text.append(",").append(box->y.str());
-  return {std::hash<std::string>()(text), box->x, box->y};
+  return {std::hash<std::string>()(text), {box->x, box->y}};
 }
 
 PeriodSearch::PeriodSearch(const Tree& start, Look look)
@@ -31,7 +31,9 @@ std::optional<PeriodSearch::Repeat> PeriodSearch::step(Advance advance) {
   if (const auto earlier = babies_.find(seen.fingerprint); earlier != babies_.end()) {
     const auto& [generation, then] = earlier->second;
     if (generation < now.generation)
-      return Repeat{now, now.generation - generation, {seen.x - then.x, seen.y - then.y}};
+      return Repeat{now,
+                    now.generation - generation,
+                    {seen.place.x - then.place.x, seen.place.y - then.place.y}};
   }
   if (baby) babies_.try_emplace(seen.fingerprint, now.generation, seen);
   return std::nullopt;

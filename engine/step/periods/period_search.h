@@ -14,8 +14,7 @@ using Advance = absl::FunctionRef<Tree(const Tree&, std::int64_t generations)>;
 // What a pattern looks like, and where it is.
 struct Sighting {
   std::uint64_t fingerprint = 0;
-  BigInt x;
-  BigInt y;
+  Point place;
 };
 
 // Equal cells get equal fingerprints, but only in the same place along an axis that is fixed.

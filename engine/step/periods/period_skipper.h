@@ -9,15 +9,13 @@ namespace hashlife {
 // for as long as they stay apart. This way of stepping spends its allowance on finding those
 // periods, and once it has them, skips as far as they allow. It follows one pattern, and keeps its
 // search from one order to the next.
-class PeriodSkipper : public Stepper {
+class PeriodSkipper {
  public:
-  // Carries out an order with one of the other ways, for the experiments.
-  using OtherWays = std::function<Stretch(const Start&, const Order&)>;
-
-  PeriodSkipper(CellCounter& counter, OtherWays other_ways)
+  // `other_ways` carries out the orders for its experiments.
+  PeriodSkipper(CellCounter& counter, Stepper other_ways)
       : counter_(&counter), other_ways_(std::move(other_ways)) {}
 
-  Stretch advance(const Start& start, const Order& order) override;
+  Stretch advance(const Start& start, const Order& order);
 
   // Lets go of the search and the parts, and of the memory that they hold.
   void drop_search();
@@ -40,7 +38,7 @@ class PeriodSkipper : public Stepper {
   }
 
   CellCounter* counter_;
-  OtherWays other_ways_;
+  Stepper other_ways_;
   Order experiment_;  // The way and its settings, for the order that is being carried out.
   Work work_;         // On that order so far.
 

@@ -14,11 +14,6 @@ constexpr int kCommonPeriod = 4;
 
 enum class Edge : std::uint8_t { kWest, kEast, kNorth, kSouth };
 
-struct Point {
-  BigInt x;
-  BigInt y;
-};
-
 // The first cell along one edge of the bounding box.
 Point outermost(const Tree& tree, const Rect& box, Edge edge) {
   const BigInt side = BigInt::power_of_two(tree.level());
@@ -47,7 +42,7 @@ std::optional<std::int64_t> guess_ship_period(const Tree& tree, CellCounter& cou
     if (!box) return Sighting();
     const Point tip = outermost(cells, *box, edge);
     const Tree near = around(cells, tip, kComparedLevel);
-    return Sighting{counter.terms_from(near, near.x(), near.y()).low(), tip.x, tip.y};
+    return Sighting{counter.terms_from(near, near.x(), near.y()).low(), tip};
   };
   const Rect box = bounding_box(tree).value_or(Rect());
   std::list<PeriodSearch> searches;

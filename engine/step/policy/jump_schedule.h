@@ -1,32 +1,70 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 #include "engine/core/bigint.h"
 #include "engine/step/policy/thresholds.h"
 
-namespace hashlife {
+namespace hashlife::policy {
 
 // The lengths of jumps: powers of two that seldom fall, so each jump meets the lower levels in the
 // same phase as the last and finds its results in the memo. They come in pairs, whose leans cancel.
 class JumpSchedule {
  public:
-  [[nodiscard]] BigInt length(const BigInt& left) const;
+  // What is left goes in one piece if it is no longer than a pair.
+  [[nodiscard]] BigInt length(const BigInt& left) const {
+    const BigInt usual = BigInt::power_of_two(length_log2_);
+    return jumps_left_ >= 2 && left <= usual * 2 ? left : std::min(left, usual);
+  }
+
   // `gap` is the cost that the caller would like between whole generations.
-  [[nodiscard]] double allowance(double gap) const;
+  [[nodiscard]] double allowance(double gap) const {
+    if (length_log2_ <= kFirstJumpLog2) return std::numeric_limits<double>::infinity();
+    return kOverrunFactor * std::max(cheap_cost(gap), last_cost_);
+  }
 
   // A jump of no generations has run out of its allowance.
-  void note_jump(const BigInt& generations, double cost, double gap);
-  void lengthen_for_streams(double gap);
-  void shorten_for_memory(const BigInt& failed_length);
+  void note_jump(const BigInt& generations, double cost, double gap) {
+    // The doublings that a trivial jump makes at once, which grow slowly with the length.
+    const int stride = 2 + length_log2_ / 16;
+    const bool cheap = cost < cheap_cost(gap);
+    total_cost_ += cost;
+    last_cost_ = generations == 0 ? cost / 2 : cost;
+    const int shortest = std::min(length_log2_, kFirstJumpLog2);
+    if (generations == 0) return set_length(std::max(length_log2_ - stride - 1, shortest));
+
+    // A short piece counts for nothing, and a pair in one piece for two.
+    jumps_left_ -= std::max(generations.bit_width() - length_log2_, 0);
+    if (jumps_left_ <= 0)
+      set_length(length_log2_ + (!cheap ? 0 : (cost < kTrivialPerDoubling * stride ? stride : 1)));
+  }
+
+  void lengthen_for_streams(double gap) {
+    set_length(length_log2_ +
+               std::clamp(std::ilogb(gap / (last_cost_ + 1)), 0, kMostDoublingsForStreams));
+  }
+
+  void shorten_for_memory(const BigInt& failed_length) {
+    set_length(std::max(failed_length.bit_width() - 1 - kShorteningLog2, kShortestJumpLog2));
+  }
 
  private:
-  [[nodiscard]] double cheap_cost(double gap) const;
-  void set_length(int log2);
+  [[nodiscard]] double cheap_cost(double gap) const {
+    return std::max(gap, total_cost_ * kCheapPart);
+  }
 
-  int length_log2_ = thresholds::kFirstJumpLog2;
+  void set_length(int log2) {
+    length_log2_ = log2;
+    jumps_left_ = 2;
+  }
+
+  int length_log2_ = kFirstJumpLog2;
   // Before the length may change. Four of the first length make the total a power of two.
   int jumps_left_ = 4;
   double total_cost_ = 0;
   double last_cost_ = 0;
 };
 
-}  // namespace hashlife
+}  // namespace hashlife::policy

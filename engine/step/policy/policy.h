@@ -1,32 +1,8 @@
 #pragma once
 
-#include <array>
-#include <memory>
-#include <vector>
-
-#include "engine/step/way/stepper.h"
+#include "engine/step/policy/pattern_probe.h"
 
 namespace hashlife {
-
-// What a policy may ask about the pattern. Each answer takes some work, and changes nothing.
-class PatternProbe {
- public:
-  virtual ~PatternProbe() = default;
-
-  struct Leaves {
-    double count = 0;
-    double repeats = 0;  // About how many of them equal an earlier one.
-  };
-
-  [[nodiscard]] virtual int level() const = 0;
-  // Counts the leaves that hold cells, for as long as `go_on` is true of the counts so far. The
-  // level must be below 63.
-  virtual Leaves leaves(absl::FunctionRef<bool(const Leaves&)> go_on) = 0;
-  // As far_apart_boxes().
-  virtual std::vector<Rect> parts() = 0;
-  // As StreamLife::passing_shares().
-  virtual std::array<double, kAxes.size()> passing_shares(double most_wasted) = 0;
-};
 
 // Where a run stands.
 struct Situation {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 // Every number by which the adaptive policy decides. Amounts of work are in the units of costs.h.
-namespace hashlife::thresholds {
+namespace hashlife::policy {
 
 // --- The lengths of jumps.
 
@@ -145,4 +145,4 @@ inline constexpr double kShareIfFlat = 0.5;
 inline constexpr double kRestartGrowth = 64;
 inline constexpr double kRestartGrowthAtEdges = 2;
 
-}  // namespace hashlife::thresholds
+}  // namespace hashlife::policy

@@ -1,23 +1,54 @@
 #pragma once
 
+#include "engine/step/dense/tile_field.h"
 #include "engine/step/policy/policy.h"
+#include "engine/step/policy/thresholds.h"
+#include "engine/step/way/costs.h"
 
-namespace hashlife {
+namespace hashlife::policy {
 
 // In chaos the memo stops hitting, and hashing is pure cost. This decides when to step dense tiles
 // instead, and when to come back.
 class TileSwitch {
  public:
   // Nothing if it is hashing's turn.
-  std::optional<Order> next(const Situation& now);
+  std::optional<Order> next(const Situation& now) {
+    if (!now.kernel.bitwise() || debt_ > 0 || now.left < kShortestWithTiles) return std::nullopt;
+    if (!winning_ && !looks_promising(now)) return std::nullopt;
+    stretch_ = {.rounds_left = now.left.approximately() / TileField::kRoundGenerations,
+                .gap = now.gap};
+    // In a series, each stretch leaves a whole dead tree behind, and the memo has nothing to lose.
+    return Order{.way = Way::kTiles,
+                 .limit = now.left,
+                 .collect_first = winning_,
+                 .go_on = std::bind_front(&TileSwitch::go_on, this)};
+  }
 
-  void note_jump(const Outcome& jump);
+  void note_jump(const Outcome& jump) {
+    const Work& work = jump.work;
+    debt_ = std::max(debt_ - work.cost, 0.0);
+    chaos_ = static_cast<double>(work.base_cases) > kChaosShare * static_cast<double>(work.squares)
+                 ? chaos_ + work.cost
+                 : 0;
+    hashing_rate_ = work.cost / jump.generations.approximately();
+    if (debt_ == 0 && std::exchange(yielded_, false)) winning_ = chaos_ > 0;
+  }
+
   // For tiles that did not apply, or did not fit in memory. False if they were ahead, since chaos
   // takes still more room as a tree.
-  bool note_failure();
+  bool note_failure() {
+    debt_ = spent_ / kHashingTurnShare + kConversionsBeforeRetrial * costs::kTileSetUp;
+    chaos_ = 0;
+    return !std::exchange(winning_, false);
+  }
+
   // For a jump that did not fit in memory. True if tiles had merely given hashing a turn, and now
   // take over again.
-  bool take_over();
+  bool take_over() {
+    if (!std::exchange(yielded_, false)) return false;
+    debt_ = 0;
+    return winning_ = true;
+  }
 
  private:
   // What the rounds of one stretch have shown.
@@ -31,8 +62,60 @@ class TileSwitch {
     double saving_rate = 0;  // For a round, smoothed.
   };
 
-  [[nodiscard]] bool looks_promising(const Situation& now) const;
-  bool go_on(const TileRound& round);
+  // Either hashing has lately spent far more on chaos than a trial costs, or nothing is known yet
+  // and the pattern is large, with leaves that hardly repeat. The count ends early on a pattern
+  // that is neither.
+  [[nodiscard]] bool looks_promising(const Situation& now) const {
+    if ((hashing_rate_ && chaos_ < costs::kTileSetUp) ||
+        now.pattern.level() > TileField::kHighestLevel)
+      return false;
+    const double affordable =
+        std::min(chaos_ * kTrialPartOfChaos,
+                 hashing_rate_.value_or(0) * now.left.approximately() * kTrialPartOfRest) -
+        costs::kTileSetUp;
+    const auto promising = [&](const PatternProbe::Leaves& leaves) {
+      return hashing_rate_ ? leaves.count * kTrialCostPerLeaf < affordable
+                           : leaves.repeats <= leaves.count * kMostRepeatShare + kFewRepeats;
+    };
+    const PatternProbe::Leaves leaves = now.pattern.leaves(promising);
+    return promising(leaves) && (hashing_rate_ || leaves.count >= kLeastFreshLeaves);
+  }
+
+  bool go_on(const TileRound& round) {
+    auto& [rounds_left, gap, rounds, conversion, cost, saved, saving_rate] = stretch_;
+    if (++rounds == 1) {
+      chaos_ = 0;
+      conversion = costs::of_tile_conversion(round.sites);
+      spent_ += conversion;
+      saved = -conversion;
+    }
+    --rounds_left;
+    cost += round.cost;
+    spent_ += round.cost;
+    const double saving = round.novel_cost - round.cost;
+    saved += saving;
+    saving_rate += (saving - saving_rate) / static_cast<double>(std::min(rounds, kRoundsToSmooth));
+
+    const bool lost_trial = rounds == kTrialRound && hashing_rate_ &&
+                            *hashing_rate_ * TileField::kRoundGenerations < round.cost;
+    const bool calm =
+        rounds >= kRoundsToSmooth && -saving_rate * rounds_left > round.sites * costs::kSiteWarmUp;
+    // A series has few rounds left in each stretch, so there the turn is given at the first.
+    const double this_turn = spent_ - spent_at_turn_;
+    const bool turn_over =
+        this_turn > std::max(spent_at_turn_, kConversionsBeforeFirstTurn * conversion) &&
+        (round.cost * rounds_left * kHashingTurnShare > this_turn || rounds == 1);
+    if (lost_trial || calm || turn_over) {
+      debt_ =
+          kConversionsBeforeRetrial * conversion + (turn_over ? this_turn * kHashingTurnShare : 0);
+      spent_at_turn_ = spent_;
+      yielded_ = !lost_trial && !calm;
+      winning_ = false;
+      return false;
+    }
+    winning_ = saved > 0;
+    return cost < std::max(gap, kConversionsPerStretch * round.sites * costs::kSiteConversion);
+  }
 
   Rounds stretch_;
   std::optional<double> hashing_rate_;  // The cost of a generation in the last jump.
@@ -44,4 +127,4 @@ class TileSwitch {
   double spent_at_turn_ = 0;  // The same when hashing last had a turn.
 };
 
-}  // namespace hashlife
+}  // namespace hashlife::policy

@@ -1,7 +1,6 @@
 #include "engine/step/streams/layers.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "engine/step/hashing/hashing.h"
 #include "engine/step/hashing/lookup.h"

@@ -12,11 +12,11 @@
 // meet.
 namespace hashlife {
 
-class StreamLife : public Stepper, StepVariant {
+class StreamLife : StepVariant {
  public:
   explicit StreamLife(Hashing& hashing) : hashing_(&hashing) {}
 
-  Stretch advance(const Start& start, const Order& order) override;
+  Stretch advance(const Start& start, const Order& order);
 
   // For each axis, the share of the last jump's squares that held only ships passing each other. It
   // judges by samples, and looks at no more once those that held anything else have cost

@@ -75,10 +75,6 @@ struct Stretch {
 
 // A way of stepping. Whatever the order, the cells that it returns are exact. It holds no opinion
 // on when it should run, and if it throws, the tree that it was given is still whole.
-class Stepper {
- public:
-  virtual ~Stepper() = default;
-  virtual Stretch advance(const Start& start, const Order& order) = 0;
-};
+using Stepper = std::function<Stretch(const Start&, const Order&)>;
 
 }  // namespace hashlife
