@@ -135,8 +135,8 @@ std::optional<Motion> Ash::motion_alone(const Tree& tree) {
   const Rect box = *bounding_box(tree);
   const BigInt widest = (box.width + box.height + 16 * sim_->range()) * 2;
   for (PeriodSearch search = sim_->search_from(tree); search.furthest().generation <= scale_;) {
-    if (const auto multiple = sim_->step(search)) {
-      const auto least = sim_->least_period(tree, *multiple);
+    if (const auto repeat = search.step(sim_->advancer())) {
+      const auto least = sim_->least_period(tree, repeat->period);
       if (!least) break;
       return with_envelope(*least, tree, Grid(), sim_->range(), kLooks, sim_->advancer());
     }

@@ -114,11 +114,11 @@ class Classifier {
         search_.emplace(sim_.search_from(now_.tree));
         search_start_ = now_.generation;
       }
-      const auto multiple = sim_.step(*search_);
+      const auto repeat = search_->step(sim_.advancer());
       now_ = {search_->furthest().tree, search_start_ + search_->furthest().generation};
-      if (!multiple || now_.tree.empty()) continue;
+      if (!repeat || now_.tree.empty()) continue;
       sim_.allow(std::nullopt);
-      if (auto found = repeats(*multiple)) return found;
+      if (auto found = repeats(repeat->period)) return found;
     }
     return std::nullopt;
   }

@@ -80,9 +80,9 @@ std::optional<std::int64_t> period_in(Simulator& sim, const GrowthTest& test, co
   };
   for (auto search = sim.search_from(test.tree, window);
        search.furthest().generation <= test.longest_period;) {
-    if (const auto multiple = sim.step(search)) {
-      return repeats(*multiple) ? std::optional(least_divisor(*multiple, repeats)) : std::nullopt;
-    }
+    const auto repeat = search.step(sim.advancer());
+    if (repeat && !repeats(repeat->period)) break;
+    if (repeat) return least_divisor(repeat->period, repeats);
   }
   return std::nullopt;
 }

@@ -51,11 +51,6 @@ PeriodSearch Simulator::search_from(const Tree& tree, std::optional<Rect> fixed_
       }};
 }
 
-std::optional<std::int64_t> Simulator::step(PeriodSearch& search) {
-  const auto repeat = search.step(advancer());
-  return repeat ? std::optional(repeat->period) : std::nullopt;
-}
-
 std::optional<Displacement> Simulator::repeats_after(const Tree& tree, std::int64_t ticks) {
   auto move = displacement(tree, advance(tree, ticks));
   if (move && !rule().grid().open_along(move->dx, move->dy)) move.reset();

@@ -49,8 +49,6 @@ class Simulator {
   // A search for the period of a pattern, which may move only along unbounded sides. With a window,
   // it is for the period of the cells within that, which must not move.
   PeriodSearch search_from(const Tree& tree, std::optional<Rect> fixed_window = std::nullopt);
-  // Takes one step of it, which may give a multiple of the period.
-  std::optional<std::int64_t> step(PeriodSearch& search);
 
   // The move after that many ticks, if the cells repeat then.
   std::optional<Displacement> repeats_after(const Tree& tree, std::int64_t ticks);

@@ -49,6 +49,7 @@ struct Pattern::State {
   [[nodiscard]] Pattern with(PatternFile other) const {
     return Pattern(std::make_shared<State>(State{engine, std::move(other), {}}));
   }
+  [[nodiscard]] BigInt population() const;
   void write(const std::string& path, Purpose purpose) const;
 
   std::shared_ptr<Universe::Engine> engine;

@@ -128,10 +128,10 @@ int Pattern::states() const { return state_->file.rule.states(); }
 
 const BigInt& Pattern::generation() const { return state_->file.generation; }
 
-BigInt Pattern::population() const {
-  Universe::Engine& engine = *state_->engine;
-  return engine.with_second_try(
-      [&] { return engine.driver.counter().population(state_->file.cells); });
+BigInt Pattern::population() const { return state_->population(); }
+
+BigInt Pattern::State::population() const {
+  return engine->with_second_try([&] { return engine->driver.counter().population(file.cells); });
 }
 
 std::optional<Rect> Pattern::bounding_box() const {
@@ -170,8 +170,7 @@ void Pattern::check_format(const std::string& path) const {
 }
 
 void Pattern::State::write(const std::string& path, Purpose purpose) const {
-  const BigInt cells =
-      engine->with_second_try([&] { return engine->driver.counter().population(file.cells); });
+  const BigInt cells = population();
   const auto attempt = [&] { write_pattern(file, cells, path, purpose); };
   // Shrinking costs the memo, which a run that goes on would miss.
   if (purpose == Purpose::kCheckpoint) return engine->with_second_try(attempt);

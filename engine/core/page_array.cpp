@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
-std::size_t round_up(std::size_t bytes, std::size_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
-
 }  // namespace
 
 PageArray::PageArray(Budget& budget, std::size_t max_bytes)
@@ -36,7 +32,7 @@ PageArray::~PageArray() { munmap(reservation_, max_bytes_ + kHugePage); }
 
 void PageArray::resize(std::size_t bytes) {
   const std::size_t old_bytes = size();
-  bytes = round_up(bytes, static_cast<std::size_t>(getpagesize()));
+  bytes = round_up(bytes, getpagesize());
   if (bytes > max_bytes_) Budget::exhausted();
   charge_.set(bytes);
   if (bytes < old_bytes) {

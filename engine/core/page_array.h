@@ -6,6 +6,9 @@
 
 namespace hashlife {
 
+// The least multiple of `unit` that is not below `value`.
+constexpr auto round_up(auto value, auto unit) { return (value + unit - 1) / unit * unit; }
+
 // An array of bytes that grows and shrinks without moving. Address space is reserved once; only
 // the part in use is mapped and charged, so a small job pays nothing for a large budget.
 class PageArray {

@@ -33,10 +33,10 @@ struct Grid {
   [[nodiscard]] bool open_along(const BigInt& dx, const BigInt& dy) const {
     return (dx == 0 || width == 0) && (dy == 0 || height == 0);
   }
-  // Whether the grid looks the same from everywhere along a row, or along a column, so that a
-  // pattern that is moved that way has the same future.
-  [[nodiscard]] bool uniform_along_x() const { return width == 0 || shape == Shape::kTorus; }
-  [[nodiscard]] bool uniform_along_y() const { return height == 0 || shape == Shape::kTorus; }
+  // Whether the grid looks the same after a move, so that a pattern has the same future there.
+  [[nodiscard]] bool uniform_along(const BigInt& dx, const BigInt& dy) const {
+    return shape == Shape::kTorus || open_along(dx, dy);
+  }
   // About how many leaves of that level cover it.
   [[nodiscard]] double leaves(int leaf_level) const {
     return static_cast<double>((width >> leaf_level) + 1) *

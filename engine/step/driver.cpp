@@ -40,6 +40,7 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
       left -= outcome.generations;
       run->elapsed += outcome.generations;
       work_[static_cast<std::size_t>(order.way)] += outcome.work;
+      all_work_ += outcome.work;
       run->policy->note(order, outcome, now);
     } catch (const Error& error) {
       if (error.failure() != Failure::kMemory || !run->policy->retry(order)) throw;
@@ -73,12 +74,6 @@ std::unique_ptr<Driver::Run> Driver::run_for(const Tree& tree, const Kernel& ker
                                                       kernel, tree.store().budget().limit()),
                                    PeriodSkipper(counter_, std::bind_front(&Driver::step, this)), 0,
                                    Tree(tree.store()), kernel.rule(), kernel.odd()});
-}
-
-Work Driver::work() const {
-  Work all;
-  for (const Work& one : work_) all += one;
-  return all;
 }
 
 }  // namespace hashlife

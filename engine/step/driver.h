@@ -37,7 +37,7 @@ class Driver {
   CellCounter& counter() { return counter_; }
   // All that each way of stepping has done so far, and the sum of it.
   [[nodiscard]] const Work& work(Way way) const { return work_[static_cast<std::size_t>(way)]; }
-  [[nodiscard]] Work work() const;
+  [[nodiscard]] const Work& work() const { return all_work_; }
 
  private:
   // What is known of one pattern. A series of calls that each pass in the last one's result is one
@@ -67,6 +67,7 @@ class Driver {
                                   std::bind_front(advance_flat_grid, std::ref(pool_))};
   std::unique_ptr<Run> last_run_;
   std::array<Work, kWayCount> work_;
+  Work all_work_;
 };
 
 }  // namespace hashlife

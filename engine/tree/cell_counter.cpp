@@ -24,23 +24,13 @@ constexpr Axes kInverses = {{0x44dfc1e4d0282b61, 0xb0097d20ae1a842f},
                             {0x02a60f0db64e7345, 0x01a18f559b01f9f8}};
 constexpr Residue kOne(0, 1);
 
-// For each level, the bases to the power 2^level. Moving a cell by 2^level along an axis multiplies
-// its term by that. They are computed on demand, by repeated squaring.
-class Strides {
- public:
-  Strides(const Axes& bases, Budget& budget) : powers_(1, bases, budget) {}
-
-  Axes operator[](int level) {
-    while (std::ssize(powers_) <= level) {
-      const Axes last = powers_.back();
-      powers_.push_back({last.x * last.x, last.y * last.y});
-    }
-    return powers_[static_cast<std::size_t>(level)];
-  }
-
- private:
-  Vector<Axes> powers_;
-};
+// The bases to the power 2^level. Moving a cell by 2^level along an axis multiplies its term by
+// that. `powers` starts with the bases, and is extended by repeated squaring.
+Axes stride_at(int level, Vector<Axes>& powers) {
+  while (std::ssize(powers) <= level)
+    powers.push_back({powers.back().x * powers.back().x, powers.back().y * powers.back().y});
+  return powers[static_cast<std::size_t>(level)];
+}
 
 // Sums the digest's terms over a leaf. A table holds the sum for each of the 256 values of each of
 // the leaf's bytes, so a leaf takes only one lookup for each byte.
@@ -114,8 +104,8 @@ class CellCounter::Totals {
         totals_(store.budget(), std::size_t{2} * kLeafFlag * sizeof(Total)),
         populations_(store.budget()),
         leaf_terms_(store.budget()),
-        forwards_(kBases, store.budget()),
-        backwards_(kInverses, store.budget()),
+        forwards_(1, kBases, store.budget()),
+        backwards_(1, kInverses, store.budget()),
         stop_check_(store.control()) {}
   ~Totals() { clear(); }
 
@@ -142,8 +132,8 @@ class CellCounter::Totals {
   // Moves the origin of a sum of terms by (dx, dy), neither of which may be negative.
   Residue moved_back(Residue terms, const BigInt& dx, const BigInt& dy) {
     for (int bit = std::max(dx.bit_width(), dy.bit_width()); bit-- > 0;) {
-      if (dx.bit(bit)) terms = terms * backwards_[bit].x;
-      if (dy.bit(bit)) terms = terms * backwards_[bit].y;
+      if (dx.bit(bit)) terms = terms * stride_at(bit, backwards_).x;
+      if (dy.bit(bit)) terms = terms * stride_at(bit, backwards_).y;
     }
     return terms;
   }
@@ -221,7 +211,7 @@ class CellCounter::Totals {
     for (std::size_t below_end = ids.size(); level < tree.level(); ++level) {
       const std::size_t end = level_starts.back();
       level_starts.pop_back();
-      const Axes stride = forwards_[level];
+      const Axes stride = stride_at(level, forwards_);
       for (std::size_t i = level_starts.back(); i < end; ++i) {
         prefetch(i, end);
         for (const Id child : store_->quad(ahead(i, 1, end)).children())
@@ -266,8 +256,8 @@ class CellCounter::Totals {
   int leaf_level_ = 0;
   Charge populations_;
   LeafTerms leaf_terms_;
-  Strides forwards_;
-  Strides backwards_;
+  Vector<Axes> forwards_;
+  Vector<Axes> backwards_;
   StopCheck stop_check_;
 };
 

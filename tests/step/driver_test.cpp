@@ -122,7 +122,8 @@ TEST_CASE("Tiles agree with naive Life for any rule on every target") {
       cells.merge(moved(glider(), -below(random, 99), -below(random, 99)));
       TileField field(to_tree(world.store, cells, x, -x));
       for (int left = kernel.rule().steps_like(Rule()) ? 20 : 3; left > 0; --left) {
-        field.advance_round(kernel, pool);
+        TileField::Activity activity;
+        field.advance_round(kernel, pool, activity);
         cells = naive_advance(cells, kernel.rule(), TileField::kRoundGenerations);
         REQUIRE(to_cells(field.tree(), x, -x) == cells);
       }

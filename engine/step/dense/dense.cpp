@@ -22,7 +22,8 @@ Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) 
   Work work = {.cost = costs::of_tile_conversion(static_cast<double>(field.sites()))};
   std::int64_t rounds = 0;
   for (bool go_on = true; go_on;) {
-    const TileField::Activity activity = field.advance_round(start.kernel, pool);
+    TileField::Activity activity;
+    field.advance_round(start.kernel, pool, activity);
     const auto sites = static_cast<double>(field.sites());
     const double cost =
         static_cast<double>(activity.computed) * costs::kTilePass * start.kernel.tile_cost() +

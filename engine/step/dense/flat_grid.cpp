@@ -23,10 +23,6 @@ constexpr double kLeastShareCost = 150;
 // Trees are read and written in squares of this side, which may reach past the grid.
 constexpr std::int64_t kSpare = kLeafSide;
 
-std::int64_t multiple_above(std::int64_t value, std::int64_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
-
 // Only on a torus does the margin evolve as the cells that it copies do.
 std::int64_t pass_length_of(const Kernel& kernel) {
   return kernel.bitwise() && kernel.rule().grid().shape == Grid::Shape::kTorus ? kOverlap : 1;
@@ -35,7 +31,7 @@ std::int64_t pass_length_of(const Kernel& kernel) {
 // The spare bytes keep one thread's last row from spilling into the next thread's first.
 std::int64_t stride_of(const Kernel& kernel) {
   const std::int64_t width = kernel.rule().grid().width;
-  if (kernel.bitwise()) return multiple_above(width, kPieceCells) + 64 + 2 * kOverlap;
+  if (kernel.bitwise()) return round_up(width, kPieceCells) + 64 + 2 * kOverlap;
   const std::int64_t spare = width >= 8 * CellPass::kSlack ? CellPass::kSlack : 0;
   return width + 2 * kernel.rule().range() + spare;
 }
@@ -53,7 +49,7 @@ double pass_cost(const Kernel& kernel) {
   if (!kernel.bitwise()) {
     return costs::kFlatPass + kernel.cell_cost() * static_cast<double>(stride_of(kernel)) * height;
   }
-  const std::int64_t pieces = multiple_above(grid.width, kPieceCells) / kPieceCells;
+  const std::int64_t pieces = round_up(grid.width, kPieceCells) / kPieceCells;
   const auto generations = static_cast<double>(pass_length_of(kernel));
   return costs::kFlatPass +
          static_cast<double>(pieces) * height *
@@ -170,7 +166,7 @@ std::int64_t FlatGrid::advance(std::int64_t most, ThreadPool& pool) {
   fill_margin();
   const auto advance_rows = [&](std::int64_t first, std::int64_t end) {
     // A huge grid goes in slices, so that it can be stopped in mid-pass.
-    const std::int64_t slice = multiple_above((1 << 24) / stride_ + 1, kPieceRows);
+    const std::int64_t slice = round_up((1 << 24) / stride_ + 1, kPieceRows);
     for (std::int64_t row = first; row < end; row += slice) {
       if (row != first) store_->control().check();
       const std::int64_t last = std::min(row + slice, end);
@@ -199,7 +195,7 @@ void FlatGrid::advance_bits(std::int64_t first_row, std::int64_t end_row,
   std::array<WordRow, kPieceRows + 2 * kOverlap> rows;  // NOLINT(*-member-init)
   for (std::int64_t top = first_row; top < end_row; top += kPieceRows) {
     const std::int64_t count = std::min(kPieceRows, end_row - top);
-    const std::int64_t even_count = multiple_above(count, 2);
+    const std::int64_t even_count = round_up(count, 2);
     for (std::int64_t left = 0; left < width_; left += kPieceCells) {
       const std::uint8_t* from = now() + place(left - kOverlap, top - generations) / 8;
       for (WordRow& row : std::span(rows).first(even_count + 2 * generations)) {

@@ -30,9 +30,7 @@ std::pair<std::int64_t, std::int64_t> towards(const std::pair<std::int64_t, std:
           position.second + (neighbour % 2 != 0 ? sign : 0)};
 }
 
-bool is_empty(const Tile& tile) {
-  return std::ranges::all_of(tile.rows, [](std::uint64_t row) { return row == 0; });
-}
+bool is_empty(const Tile& tile) { return tile.rows == Tile().rows; }
 
 }  // namespace
 
@@ -116,40 +114,37 @@ void TileField::wake_all_around(Index index, std::size_t side, unsigned changes)
   }
 }
 
-TileField::Activity TileField::advance_round(const Kernel& kernel, ThreadPool& pool) {
-  Activity activity;
+void TileField::advance_round(const Kernel& kernel, ThreadPool& pool, Activity& activity) {
   pass(kernel, pool, 0, activity);
   pass(kernel, pool, 1, activity);
   if (count_ > tidy_count_ + tidy_count_ / 2 + 256) drop_empty_sites();
-  return activity;
 }
 
 void TileField::pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, Activity& activity) {
   store_->control().check();
-  Outcome outcome;
+  const std::size_t computed_before = activity.computed;
   // A small field stays in the threads' caches if each keeps to one piece.
   const std::size_t pieces_each =
       std::clamp<std::size_t>(last_computed_ / (16 * kLeastTiles), 1, 4);
   const std::size_t pieces = std::min(last_computed_ / kLeastTiles, pieces_each * pool.size());
   if (pool.has_idle_cores() && pieces > 1) {
     pool.fork(0, pieces, [&](std::size_t piece, WorkerId /*id*/) {
-      pass_range(kernel, side, count_ * piece / pieces, count_ * (piece + 1) / pieces, outcome);
+      pass_range(kernel, side, count_ * piece / pieces, count_ * (piece + 1) / pieces, activity);
     });
   } else {
-    pass_range(kernel, side, 0, count_, outcome);
+    pass_range(kernel, side, 0, count_, activity);
   }
-  for (Index index = 1; outcome.spread && index < count_; ++index) {
+  const bool spread = activity.spread.exchange(false);
+  for (Index index = 1; spread && index < count_; ++index) {
     if (flags(side)[index].load(kRelaxed) != 0)
       wake_all_around(index, side, flags(side)[index].exchange(0));
   }
-  last_computed_ = outcome.computed;
-  activity.computed += outcome.computed;
-  activity.novel += outcome.novel;
+  last_computed_ = activity.computed - computed_before;
 }
 
 // Writes only this range's targets and flags, and sets flags of the opposite pass anywhere.
 void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t begin,
-                           std::size_t end, Outcome& outcome) {
+                           std::size_t end, Activity& activity) {
   constexpr std::size_t kBatch = 32;
   std::array<Index, kBatch> indices{};
   std::array<TilePass, kBatch> passes{};
@@ -188,15 +183,15 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
         unheard |= reader == kBlank ? reaches : 0;
       }
       due[indices[i]].store(static_cast<std::uint8_t>(unheard), kRelaxed);
-      if (unheard != 0) outcome.spread.store(true, kRelaxed);
+      if (unheard != 0) activity.spread.store(true, kRelaxed);
       if (sites[indices[i]].sample_key <= highest_key && changes != 0 && side == 0)
         novel += 2 * one_in * novel_windows(*passes[i].target);
     }
     computed += count;
     stop_check.poll();
   }
-  outcome.computed += computed;
-  outcome.novel += novel;
+  activity.computed += computed;
+  activity.novel += novel;
 }
 
 // Windows lie 8 cells apart, as tiles do, so that a ship's windows repeat wherever it is.

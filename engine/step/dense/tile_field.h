@@ -25,13 +25,16 @@ class TileField {
 
   explicit TileField(const Tree& tree);
 
+  // What the passes of a round have done. Threads add to it.
   struct Activity {
-    std::size_t computed = 0;
+    std::atomic<std::size_t> computed = 0;
     // An estimate of the 16x16 windows in the computed tiles that were never seen before. A tile
     // has 12.
-    std::size_t novel = 0;
+    std::atomic<std::size_t> novel = 0;
+    // A change has reached a neighbour that does not exist yet.
+    std::atomic<bool> spread = false;
   };
-  Activity advance_round(const Kernel& kernel, ThreadPool& pool);
+  void advance_round(const Kernel& kernel, ThreadPool& pool, Activity& activity);
 
   [[nodiscard]] Tree tree() const;
   [[nodiscard]] std::size_t sites() const { return count_; }
@@ -53,12 +56,6 @@ class TileField {
                                // are sampled.
   };
 
-  struct Outcome {
-    std::atomic<std::size_t> computed = 0;
-    std::atomic<std::size_t> novel = 0;
-    std::atomic<bool> spread = false;
-  };
-
   [[nodiscard]] Site& site(std::size_t index) const { return sites_.as<Site>()[index]; }
   // A byte for each site. Its lowest bit says that the pass on this side must compute it. After the
   // pass, the others tell of changes that reach neighbours which do not exist yet.
@@ -72,7 +69,7 @@ class TileField {
   void wake_all_around(Index index, std::size_t side, unsigned changes);
   void pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, Activity& activity);
   void pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end,
-                  Outcome& outcome);
+                  Activity& activity);
   std::size_t novel_windows(const Tile& tile);
   void drop_empty_sites();
 

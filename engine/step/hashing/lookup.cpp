@@ -24,16 +24,15 @@ struct Probe {
   MemoTable::Bucket* bucket;
 };
 
-template <bool kWhole = false>
 Probe aim(const MemoTable::View& memo, const Quad& square) {
   const std::uint64_t hash = MemoTable::Key::of(square).hash;
-  MemoTable::Bucket* bucket = memo.bucket<kWhole>(hash);
+  MemoTable::Bucket* bucket = memo.bucket(hash);
   __builtin_prefetch(bucket);
   return {hash, bucket};
 }
 
 // Returns the end of the misses.
-template <bool kWhole, bool kShared, bool kCountHits>
+template <bool kShared, bool kCountHits>
 Miss* probe_all(const MemoTable::View& shared_memo, std::span<const Quad> squares, Probe* probes,
                 Id* results, Miss* misses) {
   const MemoTable::View memo = shared_memo;
@@ -44,19 +43,15 @@ Miss* probe_all(const MemoTable::View& shared_memo, std::span<const Quad> square
     misses += hit ? 0 : 1;
   };
   const std::size_t ahead = std::min(squares.size(), kLookAhead);
-  for (std::size_t i = 0; i < ahead; ++i) probes[i] = aim<kWhole>(memo, squares[i]);
+  for (std::size_t i = 0; i < ahead; ++i) probes[i] = aim(memo, squares[i]);
   std::size_t i = 0;
   for (; i < squares.size() - ahead; ++i) {
-    probes[i + kLookAhead] = aim<kWhole>(memo, squares[i + kLookAhead]);
+    probes[i + kLookAhead] = aim(memo, squares[i + kLookAhead]);
     probe(i);
   }
   for (; i < squares.size(); ++i) probe(i);
   return misses;
 }
-
-template <bool kWhole, bool kShared>
-constexpr std::array kProbeAll = {probe_all<kWhole, kShared, false>,
-                                  probe_all<kWhole, kShared, true>};
 
 // `distinct` may be where the probes are: it is never written ahead of them.
 std::size_t merge_repeats(Worker& worker, const Quad* squares, const Probe* probes,
@@ -98,11 +93,12 @@ Misses::Misses(Worker& worker, Worker::Frame& frame, Memo::Tag tag, int level,
   auto* probes = frame.scratch<Probe>(size);
   auto* misses = frame.scratch<Miss>(size);
   const MemoTable::View view = worker.memo().view(worker.memo().table_of(level), tag);
-  const bool shared = worker.shared();
+
   const bool count_hits = ++worker.lookups * 0x9e3779b1U <= ~0U / kCountHitsOneIn;
-  const auto& variants = view.whole() ? (shared ? kProbeAll<true, true> : kProbeAll<true, false>)
-                                      : (shared ? kProbeAll<false, true> : kProbeAll<false, false>);
-  misses_ = {misses, variants[count_hits ? 1 : 0](view, squares, probes, results, misses)};
+  const auto probe = worker.shared()
+                         ? (count_hits ? probe_all<true, true> : probe_all<true, false>)
+                         : (count_hits ? probe_all<false, true> : probe_all<false, false>);
+  misses_ = {misses, probe(view, squares, probes, results, misses)};
   static_assert(sizeof(Probe) == sizeof(Quad));
   auto* distinct = static_cast<Quad*>(static_cast<void*>(probes));
   distinct_ = {distinct, merge_repeats(worker, squares.data(), probes, misses_, distinct)};

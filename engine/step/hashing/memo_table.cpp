@@ -56,16 +56,11 @@ void split(Bucket& low, Bucket& high, int bit) {
   high.usage.store(static_cast<std::uint8_t>(ranks & moved), kRelaxed);
 }
 
-constexpr std::uint64_t inverse(std::uint64_t odd) {
-  std::uint64_t inverse = odd;
-  while (odd * inverse != 1) inverse *= 2 - odd * inverse;
-  return inverse;
-}
-
 }  // namespace
 
 Quad MemoTable::Key::square() const {
-  constexpr std::uint64_t kInverse = inverse(kSouthFactor);
+  constexpr std::uint64_t kInverse = 0x572b5ee77a54e3bd;
+  static_assert(kInverse * kSouthFactor == 1);
   return std::bit_cast<Quad>(std::array{north, (hash - north * kNorthFactor) * kInverse});
 }
 

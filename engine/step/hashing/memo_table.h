@@ -157,12 +157,10 @@ class MemoTable::View {
         tag_(tag * sizeof(Bucket)) {}
 
   // Its number is the low bits of the hash's upper half. With linear hashing, numbers that the
-  // table is too short for fall into its first half; a whole table, of 2^n buckets, has none.
-  [[nodiscard]] bool whole() const { return bytes_ > mask_; }
-  template <bool kWhole = false>
+  // table is too short for fall into its first half.
   [[nodiscard]] Bucket* bucket(std::uint64_t hash) const {
     std::size_t offset = ((hash >> 26) ^ tag_) & mask_;
-    if (!kWhole) offset = offset < bytes_ ? offset : offset & (mask_ >> 1);
+    offset = offset < bytes_ ? offset : offset & (mask_ >> 1);
     return static_cast<Bucket*>(static_cast<void*>(start_ + offset));
   }
 

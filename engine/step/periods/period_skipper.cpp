@@ -86,7 +86,8 @@ void PeriodSkipper::search(double allowance) {
   while (work_.cost < allowance && solved_ < parts_.size()) {
     if (!search_) {
       search_.emplace(parts_[solved_].cells, [this](const Tree& cells) {
-        return sighting_of(*counter_, cells, !grid().uniform_along_x(), !grid().uniform_along_y());
+        return sighting_of(*counter_, cells, !grid().uniform_along(1, 0),
+                           !grid().uniform_along(0, 1));
       });
     }
     work_.cost += costs::kSighting;
@@ -100,9 +101,7 @@ void PeriodSkipper::confirm(const PeriodSearch::Repeat& repeat) {
   constexpr std::int64_t kLooksForEnvelope = 32;
   search_.reset();
   const Motion motion = {repeat.period * stride_, repeat.move};
-  if ((motion.move.dx != 0 && !grid().uniform_along_x()) ||
-      (motion.move.dy != 0 && !grid().uniform_along_y()))
-    return drop_search();
+  if (!grid().uniform_along(motion.move.dx, motion.move.dy)) return drop_search();
   PeriodicPart& part = parts_[solved_];
   if (parts_.size() == 1) {
     const std::int64_t first = (repeat.later.generation - repeat.period) * stride_;
