@@ -13,7 +13,7 @@ namespace hashlife {
 namespace {
 
 constexpr int kAppend = O_RDWR | O_CREAT | O_APPEND;
-constexpr int kFormat = 2;
+constexpr int kJournalFormat = 2;
 // A journal entry has four hexadecimal fields, each followed by a space or the newline: the size of
 // the records so far, the input's status, the checksum of the records so far, and the checksum of
 // the input's stamp.
@@ -64,12 +64,12 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
     throw Error(Failure::kUsage,
                 journal_path + " is no journal of ours; move it, or give --results another name");
   }
-  std::string journal = heading_for(kFormat, request, files);
+  std::string journal = heading_for(kJournalFormat, request, files);
   if (std::filesystem::file_size(path) != 0) {
     if (!earlier.is_open()) refuse("has no " + journal_path);
     if (heading != journal && heading != heading_for(1, request, files))
       refuse("is from a different request");
-    resume(earlier, heading == journal ? kFormat : 1, journal);
+    resume(earlier, heading == journal ? kJournalFormat : 1, journal);
   }
   // The journal is replaced before the records are truncated. If we are killed in between, the next
   // run drops the same records, since the journal does not list them.
@@ -111,7 +111,7 @@ void ResultsFile::resume(std::istream& journal, int format, std::string& entries
       std::tie(size_, checksum_) = before;
       break;
     }
-    entries += format == kFormat ? found : entry(file, status, kFormat);
+    entries += format == kJournalFormat ? found : entry(file, status, kJournalFormat);
     kept_.push_back(status);
   }
   records.clear();
@@ -139,7 +139,7 @@ void ResultsFile::write(std::string_view text) {
 }
 
 void ResultsFile::finish(std::size_t file, Status status) {
-  journal_->write(entry(file, status, kFormat));
+  journal_->write(entry(file, status, kJournalFormat));
 }
 
 void ResultsFile::sync() {
