@@ -35,6 +35,7 @@ function(add_python_tests prefix script environment)
   endforeach()
 endfunction()
 
+add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(fuzz)
 add_subdirectory(install)

@@ -60,12 +60,19 @@ class Kernel {
   void advance_rows(std::span<WordRow> rows, std::int64_t elapsed) const {
     target_.advance_word_rows(circuits_[elapsed & 1], rows);
   }
+  // Its number, if it is one of Wolfram's rules: live cells stay, and births depend on the three
+  // cells above.
+  [[nodiscard]] std::optional<unsigned> wolfram() const { return rule_.definition().wolfram; }
   // The time that a tile takes under this rule, as a multiple of the time that it takes under Life.
   [[nodiscard]] double tile_cost() const;
 
   // Advances a rectangle of bytes by one generation, for a kernel that is not bitwise. `elapsed` is
   // as for advance_rows().
   void advance_cells(const CellPass& pass, std::int64_t elapsed) const;
+  // Whether it works on one cell at a time, and so writes nothing outside the rectangle.
+  [[nodiscard]] bool cell_by_cell() const {
+    return std::holds_alternative<std::shared_ptr<const CellRule>>(rule_.definition().transition);
+  }
   // The time that advance_cells() takes for each cell, in cost units.
   [[nodiscard]] double cell_cost() const;
 

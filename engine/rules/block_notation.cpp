@@ -212,7 +212,9 @@ std::optional<Rule::Definition> parse_wolfram(std::string_view whole) {
   for (unsigned block = 0; block < rule.lives.size(); ++block) {
     rule.lives[block] = (block & rule.kCentre) != 0 || (*number >> (block >> 6) & 1) != 0;
   }
-  return {{.name = absl::StrCat("W", *number), .transition = rule}};
+  return {{.name = absl::StrCat("W", *number),
+           .transition = rule,
+           .wolfram = static_cast<unsigned>(*number)}};
 }
 
 }  // namespace hashlife

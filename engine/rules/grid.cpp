@@ -3,8 +3,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
-#include <cstdlib>
-
 #include "engine/rules/scanner.h"
 
 namespace hashlife {
@@ -125,25 +123,23 @@ std::vector<Grid::Seam> Grid::seams(const Rect& area, std::int64_t depth) const 
   const Rect seen = area.widened(depth);
   for (std::int64_t down = -most_down; down <= most_down; ++down) {
     for (std::int64_t across = -most_across; across <= most_across; ++across) {
-      const auto [x, y] = image_offset(across, down);
-      const Rect image = area.moved(x, y);
-      const auto to = across != 0 || down != 0 ? overlap(image, seen) : std::nullopt;
-      if (!to) continue;
-      const Turn turn = turn_of_image(*this, across, down);
-      const Rect turned = turn(area);
-      seams.push_back(
-          {turn.inverse()(to->moved(turned.x - image.x, turned.y - image.y)), *to, turn});
+      const auto [turn, dx, dy] = image(across, down);
+      const auto to =
+          across != 0 || down != 0 ? overlap(turn(area).moved(dx, dy), seen) : std::nullopt;
+      if (to) seams.push_back({turn.inverse()(to->moved(-dx, -dy)), *to, turn});
     }
   }
   return seams;
 }
 
-std::pair<std::int64_t, std::int64_t> Grid::image_offset(std::int64_t across,
-                                                         std::int64_t down) const {
-  // A mirrored image is shifted the same way on both sides.
+Grid::Image Grid::image(std::int64_t across, std::int64_t down) const {
+  // A mirrored image is shifted the same way on both sides, and the next is not shifted at all.
   const std::int64_t steps = horizontal ? down : across;
-  const std::int64_t slide = shift * (shape == Shape::kTorus ? steps : std::abs(steps));
-  return {across * width - (horizontal ? slide : 0), down * height - (horizontal ? 0 : slide)};
+  const std::int64_t slide = shift * (shape == Shape::kTorus ? steps : steps & 1);
+  const Turn turn = turn_of_image(*this, across, down);
+  const Rect turned = turn(area());
+  return {turn, area().x - turned.x + (across * width - (horizontal ? slide : 0)),
+          area().y - turned.y + (down * height - (horizontal ? 0 : slide))};
 }
 
 std::pair<BigInt, BigInt> Grid::wrapped(BigInt dx, BigInt dy) const {
@@ -152,7 +148,11 @@ std::pair<BigInt, BigInt> Grid::wrapped(BigInt dx, BigInt dy) const {
     distance -= laps * side;
     return laps;
   };
-  if (horizontal) {
+  if (shape == Shape::kKleinBottle) {
+    // It takes two laps to undo the mirror.
+    wrap(dx, 2 * width);
+    wrap(dy, 2 * height);
+  } else if (horizontal) {
     dx += wrap(dy, height) * shift;
     wrap(dx, width);
   } else {

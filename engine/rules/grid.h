@@ -33,9 +33,16 @@ struct Grid {
   [[nodiscard]] bool open_along(const BigInt& dx, const BigInt& dy) const {
     return (dx == 0 || width == 0) && (dy == 0 || height == 0);
   }
-  // Whether the grid looks the same after a move, so that a pattern has the same future there.
+  // Whether its images cover the plane and evolve as it does, so that its edges are nothing
+  // special.
+  [[nodiscard]] bool seamless() const {
+    return shape == Shape::kTorus || (shape == Shape::kKleinBottle && rule_mirrors);
+  }
+  // Whether the grid looks the same after a move, so that a pattern has the same future there. On a
+  // Klein bottle, the move must go straight towards the twisted edges.
   [[nodiscard]] bool uniform_along(const BigInt& dx, const BigInt& dy) const {
-    return shape == Shape::kTorus || open_along(dx, dy);
+    return open_along(dx, dy) ||
+           (seamless() && (shape == Shape::kTorus || (horizontal ? dx : dy) == 0));
   }
   // About how many leaves of that level cover it.
   [[nodiscard]] double leaves(int leaf_level) const {
@@ -52,14 +59,19 @@ struct Grid {
     Rect to;
     Turn turn;
   };
-  // All that lies within `depth` of `area`. Only on a torus do the images of the grid fit together
-  // beyond the first cell.
+  // All that lies within `depth` of `area`. Only on a torus or a Klein bottle do the images fit
+  // together beyond the first cell.
   [[nodiscard]] std::vector<Seam> seams(const Rect& area, std::int64_t depth) const;
 
-  // Where the image of the grid lies that is so many grids across and down.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> image_offset(std::int64_t across,
-                                                                   std::int64_t down) const;
-  // The least move with the same effect on a torus.
+  // An image of the grid: its cells are turned, and then moved.
+  struct Image {
+    Turn turn;
+    BigInt dx;
+    BigInt dy;
+  };
+  // The one that lies so many grids across and down.
+  [[nodiscard]] Image image(std::int64_t across, std::int64_t down) const;
+  // The least move with the same effect, on a grid that is uniform along it.
   [[nodiscard]] std::pair<BigInt, BigInt> wrapped(BigInt dx, BigInt dy) const;
 
   Shape shape = Shape::kEndless;
@@ -69,6 +81,9 @@ struct Grid {
   // Whether it is the top and bottom edges, and not the sides, that are shifted or twisted.
   bool horizontal = false;
   std::int64_t shift = 0;
+  // On a Klein bottle: whether the rule looks the same in the mirror of the twisted edges. The Rule
+  // sets it.
+  bool rule_mirrors = false;
 
   friend bool operator==(const Grid&, const Grid&) = default;
 };

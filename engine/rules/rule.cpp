@@ -41,7 +41,18 @@ Rule::Rule()
     : Rule({.name = "B3/S23", .transition = BlockRule::totalistic(1 << 3, 1 << 2 | 1 << 3)}) {}
 
 Rule::Rule(Definition definition, const Grid& grid)
-    : definition_(std::make_shared<const Definition>(std::move(definition))), grid_(grid) {}
+    : definition_(std::make_shared<const Definition>(std::move(definition))) {
+  set_grid(grid);
+}
+
+void Rule::set_grid(const Grid& grid) {
+  grid_ = grid;
+  const auto* block = std::get_if<BlockRule>(&definition_->transition);
+  const int sign = grid.horizontal ? -1 : 1;
+  grid_.rule_mirrors = grid.shape == Grid::Shape::kKleinBottle && block != nullptr &&
+                       block->neighbours != BlockRule::kHexagonal &&
+                       is_symmetry({{sign, 0}, {0, -sign}}, *block);
+}
 
 int Rule::range() const {
   const auto* wide = std::get_if<WideRule>(&definition_->transition);

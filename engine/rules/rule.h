@@ -56,6 +56,7 @@ class Rule {
     std::shared_ptr<const RuleText> file;
     // Under History and Super: the two-state rule that the live cells follow.
     std::shared_ptr<const Definition> live_cells;
+    std::optional<unsigned> wolfram;  // The number of a one-dimensional rule.
     // Set if results for this rule in checkpoints and journals of format 1 are wrong, and so must
     // not be used.
     bool wrong_in_format_1 = false;
@@ -100,6 +101,8 @@ class Rule {
   }
 
  private:
+  void set_grid(const Grid& grid);
+
   std::shared_ptr<const Definition> definition_;
   Grid grid_;
 };

@@ -170,7 +170,7 @@ Rule Rule::parse(std::string_view text, Budget& budget, const Finder& find) {
     // A grid with no rule before it, such as ":T64,48", means Life on that grid.
     Rule rule =
         name.empty() && colon != text.npos ? Rule() : Rule(definition_of(name, budget, find));
-    rule.grid_ = fit_for_range(grid, rule.range());
+    rule.set_grid(fit_for_range(grid, rule.range()));
     return rule;
   } catch (const Error& error) {
     if (error.failure() != Failure::kFile) throw;

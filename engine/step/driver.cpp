@@ -20,8 +20,16 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
   std::unique_ptr<Run> run = run_for(tree, kernel);
   Store& store = tree.store();
   BigInt left = generations;
-  PatternProbe probe(tree, kernel, streams_);
-  const Situation now = {left, kernel, visitor.gap, probe};
+  if (run->side_trip && left > 0) {
+    left += run->side_trip->generations;
+    run->elapsed -= run->side_trip->generations;
+    kernel = kernel.after(run->side_trip->generations);
+    tree = std::exchange(run->side_trip, {})->from;
+  }
+  const Tree first_tree = tree;
+  const BigInt first_left = left;
+  PatternProbe probe(tree, kernel, hashing_, streams_);
+  const Situation now = {left, generations, kernel, visitor.gap, probe};
 
   while (left > 0 && !tree.empty()) {
     store.control().check();
@@ -30,11 +38,14 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
       order = run->policy->next(now);
       if (order.collect_first) store.shrink();
       const Start start = {tree, kernel, run->elapsed};
-      const bool of_periods = order.way == Way::kPeriods || order.way == Way::kShipProbe;
-      const auto [later, outcome] =
-          of_periods ? run->periods.advance(start, order) : step(start, order);
+      const bool direct = static_cast<std::size_t>(order.way) < kDirectWayCount;
+      const auto [later, outcome] = !direct ? run->periods.advance(start, order)
+                                    : order.from_start
+                                        ? step_again(first_tree, first_left - left, start, order)
+                                        : step(start, order);
       assert(outcome.generations <= order.limit && order.limit <= left);
 
+      if (order.aside && direct && outcome.generations == left) run->side_trip = {tree, left};
       tree = later;
       if (kernel.blinks()) kernel = kernel.after(outcome.generations);
       left -= outcome.generations;
@@ -47,7 +58,8 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
       run->periods.drop_search();
       store.shrink();
     }
-    if (visitor.visit) visitor.visit(tree, left);
+    // After a side trip, the first stretches may end before the generation that the caller is at.
+    if (visitor.visit && left <= generations) visitor.visit(tree, left);
   }
 
   run->tree = tree;
@@ -60,6 +72,13 @@ Stretch Driver::step(const Start& start, const Order& order) {
   const Stepper& way = ways_[static_cast<std::size_t>(order.way)];
   const bool within_edges = start.kernel.rule().grid().bounded() && order.way != Way::kFlatGrid;
   return within_edges ? advance_within_edges(way, start, order) : way(start, order);
+}
+
+Stretch Driver::step_again(const Tree& first, const BigInt& done, const Start& now, Order order) {
+  order.limit += done;
+  Stretch stretch = step({first, now.kernel.after(done), now.elapsed - done}, order);
+  stretch.outcome.generations -= done;
+  return stretch.outcome.generations > 0 ? stretch : Stretch{now.tree, {0, stretch.outcome.work}};
 }
 
 std::unique_ptr<Driver::Run> Driver::run_for(const Tree& tree, const Kernel& kernel) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/step/dense/dense.h"
+#include "engine/step/dense/wolfram_rows.h"
 #include "engine/step/hashing/hashing.h"
 #include "engine/step/periods/period_skipper.h"
 #include "engine/step/policy/policy.h"
@@ -40,6 +41,11 @@ class Driver {
   [[nodiscard]] const Work& work() const { return all_work_; }
 
  private:
+  struct SideTrip {
+    Tree from;
+    BigInt generations;
+  };
+
   // What is known of one pattern. A series of calls that each pass in the last one's result is one
   // run.
   struct Run {
@@ -50,21 +56,25 @@ class Driver {
     Tree tree;
     Rule rule;
     bool odd;
+    std::optional<SideTrip> side_trip;  // If that is how it came there.
   };
 
   std::unique_ptr<Run> run_for(const Tree& tree, const Kernel& kernel);
   Stretch step(const Start& start, const Order& order);
+  // From `first`, which is `done` generations before `now`.
+  Stretch step_again(const Tree& first, const BigInt& done, const Start& now, Order order);
 
   MakePolicy make_policy_;
   CellCounter counter_;
   ThreadPool pool_;
   Hashing hashing_;
   StreamLife streams_{hashing_};
-  // The ways that keep nothing about a pattern, in the order of Way. The others are in its Run.
-  std::array<Stepper, 4> ways_ = {std::bind_front(&Hashing::advance, &hashing_),
-                                  std::bind_front(&StreamLife::advance, &streams_),
-                                  std::bind_front(advance_tiles, std::ref(pool_)),
-                                  std::bind_front(advance_flat_grid, std::ref(pool_))};
+  // In the order of Way. The period skipper follows one pattern, so it is in the Run.
+  std::array<Stepper, kDirectWayCount> ways_ = {
+      std::bind_front(&Hashing::advance, &hashing_),
+      std::bind_front(&StreamLife::advance, &streams_),
+      std::bind_front(advance_tiles, std::ref(pool_)), advance_rows,
+      std::bind_front(advance_flat_grid, std::ref(pool_))};
   std::unique_ptr<Run> last_run_;
   std::array<Work, kWayCount> work_;
   Work all_work_;

@@ -38,6 +38,8 @@ void ThreadPool::fork(WorkerId id, std::size_t count, Task task) {
 // Leaves the calling thread parked. Each thread counts as working only while it is in a task.
 void ThreadPool::run_tasks(WorkerId id, std::size_t count, Task task) {
   park(id);
+  std::atomic<std::size_t> unfinished = count;
+  tasks_ += count - 1;
   arena_.fork(count, id, [&](std::size_t index, WorkerId own_id) {
     resume(own_id);
     try {
@@ -48,6 +50,7 @@ void ThreadPool::run_tasks(WorkerId id, std::size_t count, Task task) {
       if (!failure_) failure_ = std::current_exception();
       signals_ |= kFailed;
     }
+    if (--unfinished != 0) --tasks_;
     park(own_id);
   });
 }

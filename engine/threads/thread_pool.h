@@ -36,6 +36,9 @@ class ThreadPool {
   // answer until its own next fork.
   [[nodiscard]] bool forked() const { return forked_; }
 
+  // Whether there are fewer tasks than threads just now.
+  [[nodiscard]] bool has_idle_threads() const { return tasks_.load(kRelaxed) < size(); }
+
   // Runs tasks 0 to count - 1 and waits for them. `id` is the caller's worker id. If a task throws,
   // the others stop at their next poll, and this rethrows the first exception.
   void fork(WorkerId id, std::size_t count, Task task);
@@ -74,6 +77,9 @@ class ThreadPool {
   std::mutex mutex_;  // Guards the next two; taken only for a pause or a failure.
   std::shared_ptr<Pause> pause_;
   std::exception_ptr failure_;
+  // Those that run or wait for a thread. One that has forked counts again once its own tasks are
+  // done.
+  alignas(64) std::atomic<std::size_t> tasks_ = 1;
 };
 
 }  // namespace hashlife

@@ -100,12 +100,16 @@ RowBuilder::RowBuilder(Store& store, const BigInt& x, const BigInt& y)
 }
 
 RowBuilder::Block& RowBuilder::block() {
+  // In a crowded band, each row mostly meets the blocks in the order in which the first row made
+  // them.
+  if (++last_block_ < blocks_.size() && blocks_[last_block_].column == column_)
+    return blocks_[last_block_];
   const auto [entry, added] = block_at_.try_emplace(column_, blocks_.size());
   if (added) {
     block_columns_.add(2 * column_.heap_bytes());
     blocks_.push_back({column_});
   }
-  return blocks_[entry->second];
+  return blocks_[last_block_ = entry->second];
 }
 
 void RowBuilder::next_word() {

@@ -32,6 +32,11 @@ class RowBuilder : public RootSet {
     offset_ -= kWordCells;
     word_ = bits >> (count - offset_);
   }
+  void add_word(std::uint64_t bits) {
+    word_ |= bits << offset_;
+    next_word();
+    word_ = bits >> 1 >> (kWordCells - 1 - offset_);
+  }
   void add_run(bool live, const BigInt& count);
   // Moves to the start of the row `count` further down.
   void end_rows(const BigInt& count);
@@ -90,6 +95,7 @@ class RowBuilder : public RootSet {
 
   Vector<Block> blocks_;
   HashMap<BigInt, std::size_t> block_at_;
+  std::size_t last_block_ = 0;
   Charge block_columns_;
   Vector<Strip> strips_;  // From north to south, and so from large squares to small.
   Charge strip_starts_;

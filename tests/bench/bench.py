@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HASHLIFE = Path(__file__).resolve().parents[2] / "build/hashlife"
+CRITICAL_PATH = HASHLIFE.parent / "tests/bench/hashlife_critical_path"
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
 GOLLY_RULES = "/usr/share/golly/Rules/"
 
@@ -42,6 +43,16 @@ WORKLOADS = (
     Workload("Switch engine ping-pong", "Life/Breeders/switch-engine-ping-pong.rle", 25),
     Workload("Soup 2048²", 2048, 12, "QuickLife"),
     Workload("Soup 4096²", 4096, 9, "QuickLife"),
+)
+
+MACHINES = (
+    Workload("Hexadecimal counter", "HashLife/hexadecimal.mc.gz", 20),
+    Workload("Metapixel gun", "HashLife/metapixel-p216-gun.mc.gz", 24),
+    Workload("Metapixel parity", "HashLife/metapixel-parity64.mc.gz", 25),
+    Workload("Fermat primes", "Life/Miscellaneous/fermat-primes.rle", 20),
+    Workload("Telegraph", "Life/Signal-Circuitry/high-bandwidth-telegraph.rle.gz", 18),
+    Workload("Loafer gun", "HashLife/loafer-gun-p8388608-linear.mc.gz", 23),
+    Workload("Prime counter p103079214841", "Life/Oscillators/p103079214841.rle", 26),
 )
 
 LTL = "Larger than Life"
@@ -119,6 +130,26 @@ def compare(workload: Workload, runs: int, options: list[str]) -> tuple[Run, Run
     return ours, theirs
 
 
+def count_cores(workloads: list[Workload], runs: int) -> None:
+    print_row("Pattern", "Work, s", "Critical path, s", "Bound on 8", "On 32", "Measured on 2")
+    print_row("---", *["--:"] * 5)
+    for workload in workloads:
+        with tempfile.TemporaryDirectory() as folder:
+            path = str(pattern_file(workload, Path(folder)))
+            generation = f"2^{workload.generation_log2}"
+            rule = [workload.rule] if workload.rule else []
+            output = fastest([str(CRITICAL_PATH), path, generation, *rule], runs).output
+            command = [str(HASHLIFE), "run", path, "-g", generation, *(f"--rule={r}" for r in rule)]
+            one, two = (fastest([*command, f"--threads={n}"], runs).seconds for n in (1, 2))
+        work, span, on_8, on_32 = map(float, output.split())
+        gains = (f"{gain:.1f}×" for gain in (work / on_8, work / on_32, one / two))
+        print_row(workload.name, seconds_text(work), seconds_text(span), *gains)
+
+
+def seconds_text(seconds: float) -> str:
+    return f"{seconds:.2f}" if seconds >= 0.1 else f"{seconds:.3f}"
+
+
 def life_files() -> list[str]:
     """Golly's patterns on the unbounded plane of B3/S23, among those that we read."""
     command = [str(HASHLIFE), "batch", str(GOLLY_PATTERNS), "--format=json"]
@@ -181,8 +212,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=1, help="report the fastest of this many")
     parser.add_argument("--batch", action="store_true", help="time `hashlife batch` instead")
     parser.add_argument("--rules", action="store_true", help="time other rules instead of Life")
+    parser.add_argument("--machines", action="store_true", help="time long runs of machines")
+    parser.add_argument("--cores", action="store_true", help="show what more cores could gain")
     options = parser.parse_args()
-    rows = OTHER_RULES if options.rules else WORKLOADS
+    rows = OTHER_RULES if options.rules else MACHINES if options.machines else WORKLOADS
     workloads = [row for row in rows if options.only.lower() in row.name.lower()]
     if not workloads:
         parser.error("--only matches none of: " + ", ".join(row.name for row in rows))
@@ -195,6 +228,9 @@ def main() -> None:
     if options.batch:
         time_collection(options.runs, our_options)
         time_small_files(options.runs, our_options)
+        return
+    if options.cores:
+        count_cores(workloads, options.runs)
         return
 
     print_row(
@@ -215,10 +251,10 @@ def main() -> None:
         print_row(
             workload.name,
             f"2^{workload.generation_log2}",
-            f"{ours.seconds:.2f}",
+            seconds_text(ours.seconds),
             f"{ours.megabytes:.0f}",
             workload.algorithm,
-            f"{theirs.seconds:.2f}",
+            seconds_text(theirs.seconds),
             f"{theirs.megabytes:.0f}",
             f"{ratios[-1]:.1f}×",
         )

@@ -29,8 +29,8 @@ Cells both(Cells one, Cells other) {
 }
 
 void run_all() {
-  absl::PrintF("%-16s %-32s  hashing  streams    tiles     flat    probe  periods\n", "job",
-               "digest");
+  absl::PrintF("%-16s %-32s  hashing  streams    tiles     rows     flat    probe  periods\n",
+               "job", "digest");
   std::mt19937_64 random(1);
   const BigInt far = BigInt::power(10, 30);
   const Cells block = picture("OO OO");
@@ -48,6 +48,8 @@ void run_all() {
   run("huge torus", "B3/S23:T100003,99991", glider(), far);
   run("klein bottle", "B3/S23:K4000*,3001", glider(), 100'000);
   run("tube", "B3/S23:T0,64", both(ship_for(2), moved(block, -20, 0)), far);
+  run("clocked machine", "B3/S23", clocked_machine(random), 1 << 20);
+  run("rule 30", "W30", picture("O"), 3000);
 }
 
 }  // namespace

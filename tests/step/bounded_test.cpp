@@ -93,6 +93,52 @@ TEST_CASE("A glider goes round a huge torus, or along a tube, for 10^100 generat
         std::pair(wrapped(cells_moved + laps * 1234, 99991), wrapped(cells_moved, 1000003)));
 }
 
+TEST_CASE("A glider on a Klein bottle is where the naive grid's period puts it") {
+  const Rule rule = rule_of(GENERATE(":K14*,11", ":K11,14*", ":K14*+1,9", ":K9,12*+1", ":K13*,12"));
+  CAPTURE(rule.str());
+  BoundedWorld world;
+  std::vector<GridCells> history(1);
+  for (const auto& [x, y] : picture(".O. ..O OOO")) history[0][{y + 2, x + 3}] = 1;
+  do {
+    history.push_back(naive_grid_step(history.back(), rule, 0));
+  } while (history.back() != history.front());
+  const BigInt period = std::ssize(history) - 1;
+  const Tree start = grid_tree(world.store, history.front(), rule);
+  for (const int more : {0, 1, 77, 1234}) {
+    const BigInt goal = BigInt::power(10, 30) + more;
+    const Tree end = world.advance(start, Kernel(rule), goal);
+    CHECK(grid_cells(end, rule.grid()) == history[*(goal - goal / period * period).to_int64()]);
+  }
+}
+
+TEST_CASE(
+    "A ship on a large Klein bottle skips its periods, if the rule looks the same in a mirror") {
+  BoundedWorld world;
+  const Tree glider = to_tree(world.store, picture(".O. ..O OOO"));
+  // Two laps in y undo the mirror, and this is a multiple of those and of the width.
+  const BigInt period = BigInt(4) * 1000 * 2 * 999;
+  CHECK(summary(world.advance(glider, Kernel(rule_of(":K1000*,999")), period * period)) ==
+        summary(glider));
+  CHECK(world.driver.work().cost < 1e6);
+  CHECK_FALSE(rule_of("B2/S34H:K100*,99").grid().seamless());
+  CHECK_FALSE(rule_of("W30:K100*,99").grid().seamless());
+  CHECK(rule_of("W90:K100*,99").grid().seamless());
+  CHECK_FALSE(rule_of("W90:K100,99*").grid().seamless());
+}
+
+TEST_CASE("A series on a torus finds its period once") {
+  BoundedWorld world;
+  const Kernel kernel(rule_of(":T1000,1000"));
+  const Tree start =
+      to_tree(world.store,
+              picture(".O............................OO ..O...........................OO OOO"));
+  Tree tree = world.advance(start, kernel, 1'000'000'000);
+  const double first = world.driver.work().cost;
+  for (int record = 0; record < 100; ++record) tree = world.advance(tree, kernel, 1'000'000'000);
+  CHECK(summary(tree) == summary(start));
+  CHECK(world.driver.work().cost < 2 * first);
+}
+
 TEST_CASE("A ship may leave other things behind in a tube") {
   BoundedWorld world;
   const BigInt generations = BigInt::power(10, 30);

@@ -39,7 +39,7 @@ TEST_CASE("Forced and random policies agree with naive Life on the plane") {
   World world(std::size_t{16} << 20, 8192);
   Driver driver(world.store, 1, policy_number(number, random));
   for (const Rule& rule : {Rule(), rule_of("B36/S23"), rule_of("B026/S1"), rule_of("23/36/4"),
-                           random_rule(random), random_rule(random)}) {
+                           rule_of("W110"), random_rule(random), random_rule(random)}) {
     check_against_naive(driver, world.store, rule, placed(soup(random, 12, 12)),
                         rule == Rule() ? 120 : 25);
   }
@@ -59,12 +59,31 @@ TEST_CASE("Forced and random policies agree with the naive grid on every shape")
   std::mt19937_64 random(91 + number);
   World world(std::size_t{16} << 20, 8192);
   Driver driver(world.store, 1, policy_number(number, random));
-  const std::array rules = {"B3/S23", "B3/S23", "B2/S34H", "B026/S1", "23/36/4"};
+  const std::array rules = {"B3/S23", "B3/S23", "W30", "B2/S34H", "B026/S1", "23/36/4"};
   for (const std::string& grid : grids_of_size(20, 14)) {
     const Rule rule = rule_of(rules[below(random, rules.size())] + grid);
     check_against_naive(driver, world.store, rule, corner_soups(random, rule), 30);
     check_against_naive(driver, world.store, rule_of(grid), placed(moved(glider(), 3, 5)),
                         200 + below(random, 99));
+  }
+}
+
+TEST_CASE("A series agrees with naive Life, whichever goals are reached by side trips") {
+  std::mt19937_64 random(61);
+  World world;
+  Driver driver(world.store, 1, at_random(random));
+  for (const char* text : {"B3/S23", "B026/S1", "23/36/4", "B3/S23:K20*,14"}) {
+    CAPTURE(text);
+    const Rule rule = rule_of(text);
+    GridCells cells = placed(soup(random, 9, 9));
+    Tree tree = grid_tree(world.store, cells, rule);
+    for (int generation = 0; generation < 50;) {
+      const int stride = below(random, 6);
+      const auto visit = [&](const Tree& /*tree*/, const BigInt& left) { CHECK(left <= stride); };
+      tree = driver.advance(tree, Kernel(rule).after(generation), stride, {visit});
+      for (int i = 0; i < stride; ++i) cells = naive_grid_step(cells, rule, generation++);
+      REQUIRE(grid_cells(tree, rule.grid()) == cells);
+    }
   }
 }
 
@@ -75,7 +94,7 @@ TEST_CASE("Every way keeps its ids rooted, when the store collects at every chan
   World world(std::size_t{16} << 20);
   world.store.collect_always();
   Driver driver(world.store, 1, policy_number(number, random));
-  for (const char* text : {"B3/S23", "B026/S1:K12*,10", "23/36/4:T12+3,10"}) {
+  for (const char* text : {"B3/S23", "W30", "B026/S1:K12*,10", "23/36/4:T12+3,10"}) {
     check_against_naive(driver, world.store, rule_of(text), placed(soup(random, 6, 6)), 9);
   }
   Cells ships = moved(glider(), 0, 30);

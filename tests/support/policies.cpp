@@ -47,8 +47,13 @@ Driver::MakePolicy at_random(std::mt19937_64& random) {
                  .limit = std::min(limit, left),
                  .allowance = static_cast<double>(1 << below(random, 14)),
                  .collect_first = below(random, 9) == 0,
+                 .from_start = below(random, 9) == 0,
+                 .aside = below(random, 2) == 0,
+                 .clock = below(random, 2) == 0
+                              ? 1
+                              : 1 + 2 * static_cast<int>(below(random, 1 << below(random, 8))),
                  .axes = below(random, 16),
-                 .search = {static_cast<Way>(below(random, 4)), below(random, 2) == 0,
+                 .search = {static_cast<Way>(below(random, kDirectWayCount)), below(random, 2) == 0,
                             1 + below(random, 3), below(random, 40)}};
   });
 }

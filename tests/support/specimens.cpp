@@ -1,5 +1,8 @@
 #include "tests/support/specimens.h"
 
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
 #include "engine/step/way/axis.h"
 
 namespace hashlife::testing {
@@ -64,6 +67,57 @@ Cells schick_engines() {
   Cells cells;
   for (int ship = 0; ship < 200; ++ship) cells.merge(moved(engine, 150 * ship, 40 * ship));
   return cells;
+}
+
+Cells clocked_machine(std::mt19937_64& random) {
+  std::vector<Cells> phases = {picture("..O....O.. OO.OOOO.OO ..O....O..")};
+  while (phases.size() < 15) phases.push_back(naive_advance(phases.back(), Rule(), 1));
+  constexpr int kSide = 100;
+  Cells cells =
+      moved(picture("........................O........... ......................O.O........... "
+                    "............OO......OO............OO ...........O...O....OO............OO "
+                    "OO........O.....O...OO.............. OO........O...O.OO....O.O........... "
+                    "..........O.....O.......O........... ...........O...O.................... "
+                    "............OO......................"),
+            40 * kSide, 40 * kSide);
+  for (int i = 0; i < kSide * kSide; ++i) {
+    const int x = i % kSide * 36 + below(random, 16);
+    const int y = i / kSide * 30 + below(random, 16);
+    cells.merge(moved(phases[below(random, 15)], x, y));
+  }
+  return cells;
+}
+
+Cells scattered_gliders(std::mt19937_64& random, int count) {
+  Cells cells;
+  for (int lane = 0; lane < count; ++lane) {
+    const int along = below(random, 100'000);
+    const int sign = lane % 2 == 0 ? 1 : -1;
+    for (const auto& [x, y] : glider())
+      cells.emplace(along + 3000 * lane + sign * x, along + sign * y);
+  }
+  return cells;
+}
+
+std::string turmite_file() {
+  // States 0 to 2 are the colours, and 3 + 4 * colour + heading is the ant. Headings go clockwise
+  // from north.
+  const auto ant = [](int colour, int heading) { return std::to_string(3 + 4 * colour + heading); };
+  std::string text =
+      "x = 1, y = 1, rule = Ant\nC!\n@RULE "
+      "Ant\n@TABLE\nn_states:15\nneighborhood:vonNeumann\nsymmetries:none\n";
+  for (const char* name : {"a", "b", "c", "d"}) text += std::string("var ") + name + "={0,1,2}\n";
+  for (int colour = 0; colour < 3; ++colour) {
+    for (int heading = 0; heading < 4; ++heading) {
+      text += ant(colour, heading) + ",a,b,c,d," + std::to_string((colour + 1) % 3) + "\n";
+      const int turned = (heading + (colour == 0 ? 1 : 3)) % 4;
+      std::array<std::string, 4> around = {"a", "b", "c", "d"};
+      around[(turned + 2) % 4] = ant(colour, heading);
+      for (int ahead = 0; ahead < 3; ++ahead)
+        text += absl::StrCat(ahead, ",", absl::StrJoin(around, ","), ",", ant(ahead, turned), "\n");
+    }
+  }
+  return text;
 }
 
 }  // namespace hashlife::testing

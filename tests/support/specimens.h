@@ -12,6 +12,14 @@ Cells fleet(std::mt19937_64& random, int spacing);
 // period.
 Cells schick_engines();
 
+// Oscillators of period 15 at uneven places and phases, and a gun of period 30 that makes it grow.
+Cells clocked_machine(std::mt19937_64& random);
+// Gliders that all fly south-east or north-west, on lanes of their own.
+Cells scattered_gliders(std::mt19937_64& random, int count);
+// A pattern file with its own rule: one ant that heads north, and turns right, left and left on
+// three colours.
+std::string turmite_file();
+
 // A ship that goes forwards along an axis.
 Cells ship_for(std::size_t axis);
 // Ships at uneven gaps and phases that make for the origin, `aside` cells off the axis.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "engine/tree/row_builder.h"
 
@@ -28,6 +29,17 @@ std::pair<std::int64_t, std::int64_t> towards(const std::pair<std::int64_t, std:
   const std::int64_t sign = side == 0 ? 1 : -1;
   return {position.first + (neighbour / 2 != 0 ? sign : 0),
           position.second + (neighbour % 2 != 0 ? sign : 0)};
+}
+
+// The first flag from `index` on that is set, or `end`. Most are clear where a pattern grows at a
+// front, so it passes over eight at a time. No other thread may be writing them.
+std::size_t next_set(const std::atomic<std::uint8_t>* flags, std::size_t index, std::size_t end) {
+  for (std::uint64_t word = 0; index + sizeof word <= end; index += sizeof word) {
+    std::memcpy(&word, flags + index, sizeof word);
+    if (word != 0) return index + std::countr_zero(word) / 8;
+  }
+  while (index < end && flags[index].load(kRelaxed) == 0) ++index;
+  return index;
 }
 
 bool is_empty(const Tile& tile) { return tile.rows == Tile().rows; }
@@ -134,10 +146,9 @@ void TileField::pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, A
   } else {
     pass_range(kernel, side, 0, count_, activity);
   }
-  const bool spread = activity.spread.exchange(false);
-  for (Index index = 1; spread && index < count_; ++index) {
-    if (flags(side)[index].load(kRelaxed) != 0)
-      wake_all_around(index, side, flags(side)[index].exchange(0));
+  if (activity.spread.exchange(false)) {
+    for (std::size_t index = 1; (index = next_set(flags(side), index, count_)) < count_; ++index)
+      wake_all_around(static_cast<Index>(index), side, flags(side)[index].exchange(0));
   }
   last_computed_ = activity.computed - computed_before;
 }
@@ -158,10 +169,8 @@ void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t b
   std::size_t novel = 0;
   for (std::size_t next = begin; next < end;) {
     std::size_t count = 0;
-    for (; next < end && count < kBatch; ++next) {
-      indices[count] = static_cast<Index>(next);
-      count += due[next].load(kRelaxed);
-    }
+    while (count < kBatch && (next = next_set(due, next, end)) < end)
+      indices[count++] = static_cast<Index>(next++);
     for (std::size_t i = 0; i < count; ++i) {
       Site& here = sites[indices[i]];
       for (std::size_t corner = 0; corner < 4; ++corner) {

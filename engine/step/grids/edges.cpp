@@ -27,7 +27,7 @@ Tree with_surroundings(const Tree& tree, const Grid& grid, const Rect& box, std:
 Stretch advance_within_edges(const Stepper& way, const Start& start, Order order) {
   const Grid& grid = start.kernel.rule().grid();
   const int range = start.kernel.rule().range();
-  const bool torus = grid.shape == Grid::Shape::kTorus;
+  const bool seamless = grid.seamless();
   const Rect box = bounding_box(start.tree).value_or(Rect());
   const Rect area = grid.area();
 
@@ -37,14 +37,15 @@ Stretch advance_within_edges(const Stepper& way, const Start& start, Order order
        {std::pair(&Rect::x, &Rect::width), std::pair(&Rect::y, &Rect::height)}) {
     const BigInt before = box.*first - area.*first;
     if (area.*size != 0)
-      room = std::min(room, torus ? area.*size : std::min(before, area.*size - box.*size - before));
+      room =
+          std::min(room, seamless ? area.*size : std::min(before, area.*size - box.*size - before));
   }
   // Powers of two find more of their results in the memo.
   const BigInt most = std::max(room / range, BigInt(1));
   if (most < order.limit) order.limit = BigInt::power_of_two(most.bit_width() - 1);
 
   const Tree surrounded =
-      with_surroundings(start.tree, grid, box, (torus ? *order.limit.to_int64() : 1) * range);
+      with_surroundings(start.tree, grid, box, (seamless ? *order.limit.to_int64() : 1) * range);
   Stretch stretch = way({surrounded, start.kernel, start.elapsed}, order);
   stretch.tree = within_grid(stretch.tree, grid);
   stretch.outcome.work.cost += costs::kEdgesPerLevel * stretch.tree.level();
@@ -52,7 +53,7 @@ Stretch advance_within_edges(const Stepper& way, const Start& start, Order order
 }
 
 Tree shifted(const Tree& tree, const Grid& grid, const BigInt& dx, const BigInt& dy) {
-  if (grid.shape != Grid::Shape::kTorus) return tree.moved(dx, dy);
+  if (!grid.seamless()) return tree.moved(dx, dy);
   const auto [least_dx, least_dy] = grid.wrapped(dx, dy);
   const Tree moved = tree.moved(least_dx, least_dy);
   const Rect box = bounding_box(moved).value_or(Rect());
@@ -60,9 +61,10 @@ Tree shifted(const Tree& tree, const Grid& grid, const BigInt& dx, const BigInt&
   // It may now lie across edges, and a shifted edge can carry it across one more.
   for (int across = -2; across <= 2; ++across) {
     for (int down = -2; down <= 2; ++down) {
-      const auto [x, y] = grid.image_offset(across, down);
-      if ((x != 0 || y != 0) && overlap(box.moved(x, y), grid.area(box)))
-        folded = united(folded, within_grid(moved.moved(x, y), grid));
+      const auto [turn, x, y] = grid.image(across, down);
+      if ((across != 0 || down != 0) && (grid.width != 0 || across == 0) &&
+          (grid.height != 0 || down == 0) && overlap(turn(box).moved(x, y), grid.area(box)))
+        folded = united(folded, within_grid(turned(moved, turn).moved(x, y), grid));
     }
   }
   return folded;

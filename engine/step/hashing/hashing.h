@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <tuple>
 
 #include "engine/step/hashing/recursion.h"
 #include "engine/step/way/stepper.h"
@@ -25,19 +24,22 @@ class Hashing {
   // The same, once `adapt` has had the chance to put variants into the plan.
   Stretch jump(const Start& start, const Order& order, absl::FunctionRef<void(StepPlan&)> adapt);
 
+  [[nodiscard]] int clock() const { return clock_; }
   Recursion& recursion() { return recursion_; }
 
  private:
-  // The generations of a jump, its lean, and whether it starts on an odd generation.
-  using JumpKey = std::tuple<BigInt, Lean, bool>;
+  // A jump, and whether it starts on an odd generation. Jumps of no generations stand for the two
+  // tags of a clock.
+  using TagKey = std::pair<StepPlan::Jump, bool>;
 
-  Memo::Tag tag_for(const JumpKey& key);
+  StepPlan::Tags tags_for(const StepPlan::Jump& jump, bool odd);
 
   Memo memo_;
   Recursion recursion_;
   StepPlan plan_;
   std::optional<Rule> rule_;  // The memo holds the results of this rule.
-  std::map<JumpKey, Memo::Tag> tags_;
+  int clock_ = 1;             // The links hold the results under this clock.
+  std::map<TagKey, Memo::Tag> tags_;
   Charge tag_bytes_;
   Lean lean_ = Lean::kNorthWest;
 };

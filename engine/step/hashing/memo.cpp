@@ -69,6 +69,10 @@ void Memo::each_link(std::size_t begin, std::size_t end, Visit visit) const {
 
 void Memo::clear() {
   forget_tags(0);
+  drop_links();
+}
+
+void Memo::drop_links() {
   each_link(0, store().table<Quad>().extent(), [](std::atomic<Id>& link) { link = kNoLink; });
 }
 

@@ -16,6 +16,9 @@ namespace hashlife {
 // whose squares seldom return stays small enough for the processor's cache, and crowds out no
 // other.
 //
+// The links in the store's Quads are part of it, so two memos may share a store only under one rule
+// and one clock.
+//
 // Any number of threads may use its views and report at once. The other calls need the memo alone.
 class Memo : public RootSet {
  public:
@@ -44,6 +47,7 @@ class Memo : public RootSet {
 
   // Drops every entry and link.
   void clear();
+  void drop_links();
   // Drops the entries of every tag from `first` up, so that those tags can name other steps.
   void forget_tags(Tag first);
 

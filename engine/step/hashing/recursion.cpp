@@ -14,6 +14,11 @@ static_assert(kChunk <= kMaxBatch);
 // Pieces of a batch that are smaller than this repeat too much of each other's work to be worth a
 // thread.
 constexpr std::size_t kLeastShare = 32;
+// A square this many levels above the base case is a long job even in a small piece. While threads
+// stand idle, such squares are dealt out in pieces that are smaller the more threads there are,
+// down to the second size.
+constexpr int kLevelsForSmallShares = 4;
+constexpr std::size_t kLeastSmallShare = 2;
 // Threads start only once a job has computed this many squares, some two milliseconds' worth.
 constexpr std::uint64_t kWorthThreads = 16384;
 // Only the calling thread gets a deep stack, so other threads take no squares above this level.
@@ -66,8 +71,9 @@ void Recursion::solve(Worker& worker, const Step& step, std::span<const Quad> sq
   const std::span<const Quad> unknown = misses.distinct();
   if (unknown.empty()) return;
   Id* computed = frame.ids(unknown.size());
-  if (unknown.size() > kChunk || worth_sharing(worker, step, unknown.size())) {
-    compute_in_chunks(worker, step, unknown, computed);
+  const std::size_t shares = shares_for(worker, step, unknown.size());
+  if (unknown.size() > kChunk || shares > 1) {
+    compute_in_chunks(worker, step, unknown, shares, computed);
   } else {
     compute(worker, step, unknown, computed);
   }
@@ -89,7 +95,9 @@ void Recursion::compute(Worker& worker, const Step& step, std::span<const Quad> 
     worker.intern<Quad>(both_stages(worker, frame, step, squares), results);
   }
   remember(worker, step.tag, step.level, squares, results);
-  if (worker.sample_due() && step.variant == nullptr) worker.take_sample(squares, step.level);
+  if (step.variant != nullptr) return;
+  worker.offer_sample(Worker::kAllSquares, squares, step.level);
+  if (step.level >= kLargeLevel) worker.offer_sample(Worker::kLargeSquares, squares, step.level);
 }
 
 std::span<Quad> Recursion::both_stages(Worker& worker, Worker::Frame& frame, const Step& step,
@@ -135,21 +143,31 @@ std::span<Quad> Recursion::both_stages(Worker& worker, Worker::Frame& frame, con
   worker.work.squares += (kernel_->base_cost() - 1) * squares.size();
 }
 
-bool Recursion::worth_sharing(const Worker& worker, const Step& step, std::size_t count) const {
-  return count >= 2 * kLeastShare && pool_->has_idle_cores() && step.level <= kHighestSharedLevel &&
-         (pool_->forked() || worker.squares_ever() >= kWorthThreads);
+// How many threads could usefully share a batch.
+std::size_t Recursion::shares_for(const Worker& worker, const Step& step, std::size_t count) const {
+  if (count < 2 * kLeastSmallShare || !pool_->has_idle_cores() ||
+      step.level > kHighestSharedLevel ||
+      (!pool_->forked() && worker.squares_ever() < kWorthThreads))
+    return 1;
+
+  const bool small =
+      step.level >= kernel_->level() + kLevelsForSmallShares && pool_->has_idle_threads();
+  return std::min(
+      count / (small ? std::max(2 * kLeastShare / pool_->size(), kLeastSmallShare) : kLeastShare),
+      pool_->size());
 }
 
 // The chunks go to all threads if that pays, and otherwise one after the other.
 [[gnu::noinline]] void Recursion::compute_in_chunks(Worker& worker, const Step& step,
-                                                    std::span<const Quad> squares, Id* results) {
-  const std::size_t chunks = std::max<std::size_t>((squares.size() + kChunk - 1) / kChunk, 2);
+                                                    std::span<const Quad> squares,
+                                                    std::size_t shares, Id* results) {
+  const std::size_t chunks = std::max((squares.size() + kChunk - 1) / kChunk, shares);
   const auto compute_chunk = [&](std::size_t chunk, WorkerId id) {
     const std::size_t begin = squares.size() * chunk / chunks;
     const std::size_t end = squares.size() * (chunk + 1) / chunks;
     compute(workers_[id], step, squares.subspan(begin, end - begin), results + begin);
   };
-  if (worth_sharing(worker, step, squares.size())) {
+  if (shares > 1) {
     while (workers_.size() < pool_->size())
       workers_.emplace_back(*memo_, *pool_, workers_.size()).start_jump(worker.most_squares());
     pool_->fork(worker.id(), chunks, compute_chunk);

@@ -24,6 +24,9 @@ namespace hashlife {
 
 class Recursion {
  public:
+  // Squares count as large samples from this level up.
+  static constexpr int kLargeLevel = 8;
+
   Recursion(Memo& memo, ThreadPool& pool);
 
   // The result of a square whose children the caller keeps alive: a square of half its side.
@@ -44,9 +47,10 @@ class Recursion {
                               std::span<const Quad> squares);
 
  private:
-  [[nodiscard]] bool worth_sharing(const Worker& worker, const Step& step, std::size_t count) const;
+  [[nodiscard]] std::size_t shares_for(const Worker& worker, const Step& step,
+                                       std::size_t count) const;
   void compute_in_chunks(Worker& worker, const Step& step, std::span<const Quad> squares,
-                         Id* results);
+                         std::size_t shares, Id* results);
   void compute(Worker& worker, const Step& step, std::span<const Quad> squares, Id* results);
   void compute_base_cases(Worker& worker, const Step& step, std::span<const Quad> squares,
                           Id* results);

@@ -43,25 +43,43 @@ struct Step {
 // At full speed a level goes twice as far as the level below, by having both stages. A shorter step
 // leaves out stage 1 at some levels. Write the generations less one in binary: the low bits count
 // the base case's generations, and each higher bit says whether one level has its stage 1.
+//
+// Steps of 2^k generations meet a gun of period 30 in 15 phases, and the memo learns each apart.
+// Under a clock of 15, the levels go 15, 30, 60 generations in place of 16, 32, 64, and meet it in
+// one. The first of those is the *beat*. Any split of a step is exact, so a wrong clock only costs
+// time.
 class StepPlan {
  public:
   // Results at full speed hold for jumps of any length, so they share one tag.
   static constexpr Memo::Tag kFullSpeedTag = 0;
 
+  struct Jump {
+    BigInt generations;
+    Lean lean = Lean::kNorthWest;
+    int clock = 1;  // An odd number.
+    friend auto operator<=>(const Jump&, const Jump&) = default;
+  };
+  // `own` names the whole Jump. The others name its clock, for steps of even and of odd length.
+  struct Tags {
+    Memo::Tag own;
+    std::array<Memo::Tag, 2> clock;
+  };
+
   explicit StepPlan(Budget& budget) : steps_(budget) {}
 
   // How far the result of a jump lies inside the corner that it leans towards, along both axes.
-  static BigInt inset(const Kernel& kernel, const BigInt& generations);
+  static BigInt inset(const Kernel& kernel, const Jump& jump);
 
-  // Plans a jump of a square of `level`, and returns that square's step. `tag` names this number of
-  // generations with this lean.
-  const Step& make(const Kernel& kernel, const BigInt& generations, Lean lean, Memo::Tag tag,
-                   int level);
+  // Plans a jump of a square of `level`, and returns that square's step.
+  const Step& make(const Kernel& kernel, const Jump& jump, const Tags& tags, int level);
 
   // Each comes after the steps that it leads to.
   [[nodiscard]] std::span<Step> steps() { return steps_; }
 
  private:
+  const Step* add(const Step& step) { return &steps_.emplace_back(step); }
+  const Step* add_beat(const Kernel& kernel, int clock, const Tags& tags);
+
   Vector<Step> steps_;
 };
 

@@ -24,16 +24,16 @@ Worker::Worker(Memo& memo, ThreadPool& pool, WorkerId id)
 void Worker::start_jump(std::uint64_t most_squares) {
   earlier_squares_ += std::exchange(work, {}).squares;
   most_squares_ = most_squares;
-  samples_.clear();
+  for (auto& samples : samples_) samples.clear();
 }
 
 // Samples thin out as the job grows, so there are never many.
-[[gnu::noinline]] void Worker::take_sample(std::span<const Quad> squares, int level) {
+[[gnu::noinline]] void Worker::take_sample(Among among, std::span<const Quad> squares, int level) {
   constexpr std::uint64_t kLeastGap = 2048;
   constexpr std::uint64_t kSamplesPerDoubling = 64;
   const std::uint64_t gap = std::max(kLeastGap, squares_ever() / kSamplesPerDoubling);
-  next_sample_ = squares_ever() + gap;
-  samples_.push_back({squares[lookups % squares.size()], level, gap});
+  next_sample_[among] = squares_ever() + gap;
+  samples_[among].push_back({squares[lookups % squares.size()], level, gap});
 }
 
 void Worker::report(std::size_t table) {
@@ -59,10 +59,12 @@ void Worker::keep_needed(Marker& marker) const {
 }
 
 void Worker::forget_dead(const Marker& marker, ParallelFor /*parallel_for*/) {
-  std::erase_if(samples_, [&](const Sample& sample) {
-    return !std::ranges::all_of(sample.square.children(),
-                                [&](Id child) { return marker.kept(child); });
-  });
+  for (auto& samples : samples_) {
+    std::erase_if(samples, [&](const Sample& sample) {
+      return !std::ranges::all_of(sample.square.children(),
+                                  [&](Id child) { return marker.kept(child); });
+    });
+  }
   // Later frames take this room without clearing it, so it must hold no dead id.
   std::memset(ids_.at_top(), 0, ids_.region.size() - ids_.top);
   // A deep jump leaves large stacks, which an idle worker can give back.

@@ -37,10 +37,12 @@ class alignas(64) Worker : public RootSet {
   [[nodiscard]] std::uint64_t squares_ever() const { return earlier_squares_ + work.squares; }
 
   // Samples show the policy what the work was spent on. They keep no square alive, so a collection
-  // may thin them out.
-  [[nodiscard]] bool sample_due() const { return squares_ever() >= next_sample_; }
-  void take_sample(std::span<const Quad> squares, int level);
-  [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
+  // may thin them out. Most squares are small, so the large ones are also sampled by themselves.
+  enum Among : std::uint8_t { kAllSquares, kLargeSquares };
+  void offer_sample(Among among, std::span<const Quad> squares, int level) {
+    if (squares_ever() >= next_sample_[among]) take_sample(among, squares, level);
+  }
+  [[nodiscard]] std::span<const Sample> samples(Among among) const { return samples_[among]; }
 
   // Takes space on the worker's stacks, and gives it back at the end of the scope. Taking space is
   // a point at which the thread may be paused.
@@ -141,6 +143,7 @@ class alignas(64) Worker : public RootSet {
     return items;
   }
   void grow(Stack& stack, std::size_t bytes);
+  void take_sample(Among among, std::span<const Quad> squares, int level);
 
   Memo* memo_;
   ThreadPool* pool_;
@@ -152,8 +155,8 @@ class alignas(64) Worker : public RootSet {
   Charge own_size_;
   std::uint64_t most_squares_ = 0;
   std::uint64_t earlier_squares_ = 0;
-  std::uint64_t next_sample_ = 16384;  // A small job ends before the first.
-  std::vector<Sample> samples_;
+  std::array<std::uint64_t, 2> next_sample_ = {16384, 16384};  // A small job ends before the first.
+  std::array<std::vector<Sample>, 2> samples_;
 };
 
 }  // namespace hashlife

@@ -10,7 +10,7 @@
 namespace hashlife {
 
 Stretch PeriodSkipper::advance(const Start& start, const Order& order) {
-  experiment_ = {.way = order.search.way, .axes = order.axes};
+  experiment_ = {.way = order.search.way, .clock = order.clock, .axes = order.axes};
   work_ = {};
   const auto solved = [this] { return whole_ || (!parts_.empty() && solved_ == parts_.size()); };
   Stretch stretch = {start.tree};

@@ -34,7 +34,7 @@ class FlatSwitch {
   // The most that one jump of the tree may cost.
   [[nodiscard]] double tree_allowance() const { return costs_ ? turn_ : Order().allowance; }
 
-  // For any stretch but a skip.
+  // For any stretch of a way that does its own stepping.
   void note(const Order& order, const Outcome& outcome) {
     if (!costs_) return;
     if (order.way == Way::kFlatGrid) {
@@ -49,7 +49,8 @@ class FlatSwitch {
 
   // For a flat grid that did not fit in memory.
   void give_up() { costs_.reset(); }
-  // For a tree that did not fit in memory. False if there is no flat grid to turn to.
+  // Begins the flat grid's turn, also for a tree that did not fit in memory. False if there is no
+  // flat grid to turn to.
   bool take_over() {
     behind_ = 0;
     turn_ *= 2;

@@ -9,14 +9,24 @@
 
 namespace hashlife::policy {
 
-// The lengths of jumps: powers of two that seldom fall, so each jump meets the lower levels in the
-// same phase as the last and finds its results in the memo. They come in pairs, whose leans cancel.
+// The longest that is the clock times a power of two, and no more than `most`. Below the clock
+// itself, it is a power of two.
+inline BigInt longest_aligned(const BigInt& most, int clock) {
+  if (most < clock) clock = 1;
+  return BigInt(clock) << ((most / clock).bit_width() - 1);
+}
+
+// The lengths of jumps: aligned lengths that seldom fall, so each jump meets the lower levels in
+// the same phase as the last and finds its results in the memo. They come in pairs, whose leans
+// cancel.
 class JumpSchedule {
  public:
   // What is left goes in one piece if it is no longer than a pair.
-  [[nodiscard]] BigInt length(const BigInt& left) const {
-    const BigInt usual = BigInt::power_of_two(length_log2_);
-    return jumps_left_ >= 2 && left <= usual * 2 ? left : std::min(left, usual);
+  [[nodiscard]] BigInt length(const BigInt& left, int clock) const {
+    return jumps_left_ >= 2 && left <= usual(clock) * 2 ? left : std::min(left, usual(clock));
+  }
+  [[nodiscard]] BigInt usual(int clock) const {
+    return longest_aligned(BigInt::power_of_two(length_log2_), clock);
   }
 
   // `gap` is the cost that the caller would like between whole generations.
@@ -26,9 +36,9 @@ class JumpSchedule {
   }
 
   // A jump of no generations has run out of its allowance.
-  void note_jump(const BigInt& generations, double cost, double gap) {
+  void note_jump(const BigInt& generations, int clock, double cost, double gap) {
     // The doublings that a trivial jump makes at once, which grow slowly with the length.
-    const int stride = 2 + length_log2_ / 16;
+    const int stride = 2 + length_log2_ / kDoublingsPerExtraStride;
     const bool cheap = cost < cheap_cost(gap);
     total_cost_ += cost;
     last_cost_ = generations == 0 ? cost / 2 : cost;
@@ -36,7 +46,7 @@ class JumpSchedule {
     if (generations == 0) return set_length(std::max(length_log2_ - stride - 1, shortest));
 
     // A short piece counts for nothing, and a pair in one piece for two.
-    jumps_left_ -= std::max(generations.bit_width() - length_log2_, 0);
+    jumps_left_ -= generations < usual(clock) ? 0 : (generations < usual(clock) * 2 ? 1 : 2);
     if (jumps_left_ <= 0)
       set_length(length_log2_ + (!cheap ? 0 : (cost < kTrivialPerDoubling * stride ? stride : 1)));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/step/periods/clock_probe.h"
 #include "engine/step/periods/far_apart.h"
 #include "engine/step/streams/stream_life.h"
 
@@ -13,8 +14,8 @@ class PatternProbe {
     double repeats = 0;  // About how many of them equal an earlier one.
   };
 
-  PatternProbe(const Tree& tree, const Kernel& kernel, StreamLife& streams)
-      : tree_(tree), kernel_(kernel), streams_(streams) {}
+  PatternProbe(const Tree& tree, const Kernel& kernel, Hashing& hashing, StreamLife& streams)
+      : tree_(tree), kernel_(kernel), hashing_(hashing), streams_(streams) {}
 
   [[nodiscard]] int level() const { return trimmed(tree_).level(); }
 
@@ -33,15 +34,21 @@ class PatternProbe {
     return found;
   }
 
+  [[nodiscard]] Rect box() const { return bounding_box(tree_).value_or(Rect()); }
   std::vector<Rect> parts() { return far_apart_boxes(tree_, kernel_.rule().grid()); }
 
   std::array<double, kAxes.size()> passing_shares(double most_wasted) {
     return streams_.passing_shares(kernel_, most_wasted);
   }
 
+  ClockGuess clock(absl::FunctionRef<bool(const ClockGuess&)> go_on) {
+    return guess_clock(hashing_, kernel_, go_on);
+  }
+
  private:
   const Tree& tree_;
   const Kernel& kernel_;
+  Hashing& hashing_;
   StreamLife& streams_;
 };
 

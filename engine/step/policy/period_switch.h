@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "engine/step/policy/policy.h"
 #include "engine/step/policy/thresholds.h"
 
@@ -54,7 +56,17 @@ class PeriodSwitch {
     return given_up_ || known_period_ || doublings_to_go(now.left) <= 0 ? Order().allowance : cost_;
   }
 
-  // For the orders above, and for all others.
+  // The cost that is wanted between two stretches. While a search is the likely end of the run,
+  // jumps stay short.
+  // Otherwise one that just failed to finish would wait for a jump as dear as the whole run so far.
+  [[nodiscard]] double wanted_gap(const Situation& now) const {
+    const bool searching = trend_ == Trend::kTravels && std::isfinite(wanted_cost(now));
+    return searching ? std::min(now.gap,
+                                std::max(kLeastGapWhileSearching, cost_ * kGapPartWhileSearching))
+                     : now.gap;
+  }
+
+  // For the orders that this switch gave.
   void note_own(const Order& order, const Outcome& outcome) {
     known_period_ = outcome.known_period;
     stuck_ = outcome.generations == 0;
@@ -68,6 +80,7 @@ class PeriodSwitch {
     measure_at_bits_ = 0;
   }
 
+  // For the stretches of all other ways.
   void note_other(const Order& order, const Outcome& outcome, const Situation& now) {
     stuck_ = false;
     stepped_ += outcome.generations;
@@ -75,8 +88,7 @@ class PeriodSwitch {
     const bool flat = order.way == Way::kFlatGrid;
     const Grid& grid = now.kernel.rule().grid();
     at_edges_ = flat || (grid.bounded() && outcome.generations < order.limit);
-    const bool jumped_round =
-        at_edges_ && order.way == Way::kHashing && grid.shape == Grid::Shape::kTorus;
+    const bool jumped_round = at_edges_ && order.way == Way::kHashing && grid.seamless();
     edge_stride_ = jumped_round ? std::max<std::int64_t>(*outcome.generations.to_int64(), 1) : 1;
 
     const int doublings = doublings_to_go(now.left);
@@ -113,7 +125,7 @@ class PeriodSwitch {
     const int bits = stepped_.bit_width();
     if (bits < measure_at_bits_) return;
     // The boxes of a deep tree are dear, so there it waits for several doublings.
-    measure_at_bits_ = bits + 1 + bits / 16;
+    measure_at_bits_ = bits + 1 + bits / kDoublingsPerExtraStride;
     const std::vector<Rect> before = std::exchange(boxes_, pattern.parts());
     const auto size = [](const std::vector<Rect>& boxes) {
       BigInt sum;
@@ -121,8 +133,11 @@ class PeriodSwitch {
       return sum;
     };
     trend_ = Trend::kGrows;
+    const BigInt gain = size(boxes_) - size(before);
+    const BigInt share = size(before) >> kGrowthShareLog2;
+    const BigInt bearable = stepped_ < share ? stepped_ >> kGrowthShareLog2 : share;
     if (before.empty() || boxes_.empty() ||
-        size(boxes_) - size(before) > (size(before) >> kGrowthShareLog2) + kLeastTravel)
+        std::max(gain, stepped_ < share ? -gain : 0) > bearable + kLeastTravel)
       return;
     const auto moved = [&](BigInt Rect::*start, BigInt Rect::*side) {
       const BigInt near = boxes_.front().*start - before.front().*start;
@@ -136,7 +151,7 @@ class PeriodSwitch {
   bool given_up_ = false;
   bool probed_ = false;
   std::optional<BigInt> known_period_;
-  bool stuck_ = false;  // The last order was to skip, and went nowhere.
+  bool stuck_ = false;  // The last order was one of these, and went nowhere.
 
   BigInt stepped_;   // The generations since the last skip.
   double cost_ = 0;  // Of all other stretches.

@@ -6,7 +6,8 @@ namespace hashlife {
 
 // Where a run stands.
 struct Situation {
-  const BigInt& left;  // The generations to the goal.
+  const BigInt& left;   // The generations to the goal.
+  const BigInt& asked;  // The generations that this call of the driver was asked for.
   const Kernel& kernel;
   // The cost that the caller would like between two whole generations.
   double gap;

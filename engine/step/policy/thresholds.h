@@ -17,9 +17,56 @@ inline constexpr double kCheapPart = 1.0 / 64;
 // Jumps that cost less than this for each doubling grow by several doublings at once, or 10^1000
 // would take thousands of them.
 inline constexpr double kTrivialPerDoubling = 1024;
+// They grow by two doublings, and by one more for every so many that they have made.
+inline constexpr int kDoublingsPerExtraStride = 16;
 // A jump that costs this many times a cheap one, and the last one, has met a change in the pattern.
 // Shorter jumps will do better.
 inline constexpr double kOverrunFactor = 4;
+
+// --- The clock. The right one saves up to two thirds of a machine's squares, and a wrong one can
+// double them.
+
+// Samples are first looked at after this much hashing, and again each time that has grown so many
+// times.
+inline constexpr double kCostBeforeClockGuess = 250'000;
+inline constexpr double kClockGuessGrowth = 6;
+// A guess costs this part of the hashing so far. It looks at no fewer windows than the first number
+// while some clock seems possible, and the second otherwise.
+inline constexpr double kClockGuessPart = 1.0 / 100;
+inline constexpr int kWindowsForClock = 16;
+inline constexpr int kWindowsForNoClock = 6;
+// A new clock starts with nothing in the memo, so the goal must be this many times as far off as
+// the generations stepped.
+inline constexpr int kLeastLeftForClock = 4;
+// A large machine's first jump is its dearest. If it has this far to go, that jump is broken off
+// for a guess.
+inline constexpr int kLeastLeftToBreakOff = 1 << 12;
+// A clock that has the first share of the windows is taken where no race can be run. One with the
+// second share gets a race, unless it has lost one. A clock in use must race to stay if it falls
+// below the second, and is dropped below the third.
+inline constexpr double kSureClockShare = 0.6;
+inline constexpr double kLikelyClockShare = 0.35;
+inline constexpr double kLostClockShare = 0.08;
+// In a race it must do the run so far again for this part of the cost. That run is no dearer than
+// the second number, since a lost race is wasted.
+inline constexpr double kRaceCostShare = 0.65;
+inline constexpr double kMostRaceCost = 4e6;
+// A race ends on a multiple of an aligned length, which is about this part of it.
+inline constexpr int kRacePieces = 8;
+
+// --- Series. Goals are reached one from the other, or by side trips from aligned generations.
+
+// Goals that cost less than this are not worth a trial. One begins with an empty memo, so the
+// series must have cost as much as so many goals.
+inline constexpr double kLeastGoalCost = 2000;
+inline constexpr double kGoalsBeforeTrial = 48;
+inline constexpr int kLeastGoalsInTurn = 4;
+// The cost of a generation is averaged over about this many goals.
+inline constexpr double kGoalsToSmooth = 2;
+// A trial lasts until the series' cost has grown the first so many times, and the winner goes on
+// until it has grown the second.
+inline constexpr double kSeriesTrialGrowth = 1.125;
+inline constexpr double kSeriesWinnerGrowth = 4;
 
 // --- Lack of memory.
 
@@ -62,6 +109,11 @@ inline constexpr double kChaosShare = 0.4;
 inline constexpr double kTrialCostPerLeaf = 6;
 inline constexpr double kTrialPartOfChaos = 1.0 / 16;
 inline constexpr double kTrialPartOfRest = 0.5;
+// A pattern that grows at a front leaves behind as many leaves as it has cost, so its trial is
+// affordable only while it is small. One that costs no more than the first number may take the
+// second part of chaos.
+inline constexpr double kSmallTrialCost = 20'000;
+inline constexpr double kSmallTrialPartOfChaos = 0.5;
 // A new pattern starts on tiles if it has this many leaves, and no more than a share of them, and a
 // few, repeat.
 inline constexpr double kLeastFreshLeaves = 128;
@@ -76,8 +128,16 @@ inline constexpr std::int64_t kRoundsToSmooth = 32;
 // first comes after this many times the cost of converting the tree, which is more than a soup
 // takes to burn out.
 inline constexpr double kConversionsBeforeFirstTurn = 128;
-// That turn costs this part of what the tiles have spent since the last, and is left out if they
-// have less than the inverse of it still to spend.
+// A goal that would cost this much can be reached only by hashing or by periods, and tiles serve
+// only to burn chaos out. Among ships they do not: rounds still cost the second share of an early
+// one, and save less than the third times their cost. The first turn then comes after only so many
+// conversions.
+inline constexpr double kCostOutOfReach = 1e10;
+inline constexpr double kSteadyActivity = 0.9;
+inline constexpr double kSteadySaving = 3;
+inline constexpr double kConversionsIfSteady = 8;
+// That turn costs this part of what the tiles have spent since the last. It is left out unless they
+// have four times that sum still to spend.
 inline constexpr double kHashingTurnShare = 0.25;
 // After tiles have stopped or failed, hashing runs for at least this many times the cost of
 // converting.
@@ -85,6 +145,12 @@ inline constexpr double kConversionsBeforeRetrial = 16;
 // The shortest stretch of tiles or of a flat grid, as a multiple of the cost of converting the
 // tree.
 inline constexpr double kConversionsPerStretch = 64;
+
+// --- Rows, for Wolfram's rules.
+
+// They go all the way to the goal, once that would cost no more than so many times what chaos has
+// cost hashing. The pattern may yet turn regular, so hashing sees the first part of it.
+inline constexpr double kRowsPerChaos = 64;
 
 // --- Flat grids.
 
@@ -125,9 +191,11 @@ inline constexpr double kLeastCostBeforeSearchAtEdges = 2000;
 inline constexpr double kLeastCreditShare = 0.25;
 // Nothing is earned unless the goal is more than 2^3 times as far off as the generations stepped.
 inline constexpr int kLeastDoublingsToGo = 3;
-// A pattern grows if the sides of its parts have gained this share, and a few cells, while the
-// generation doubled. It earns nothing.
+// A pattern grows if the sides of its parts have gained one part in 2^4, and a few cells, while the
+// generation doubled. It earns nothing. Scattered ships take long to gain that much, so until then
+// it is enough that the sides change by that part of the generations.
 inline constexpr int kGrowthShareLog2 = 4;
+
 // It travels if opposite edges have both moved further than an oscillator's do.
 inline constexpr int kLeastTravel = 8;
 // The memo soon learns a short period in one place, so a pattern that stays earns little.
@@ -136,6 +204,9 @@ inline constexpr double kShareIfStaying = 1.0 / 32;
 // goal is: its own cost again for every three doublings, up to the largest share.
 inline constexpr double kDoublingsForEqualShare = 3;
 inline constexpr double kLargestShare = 8;
+// Jumps then stop growing once they cost this part of the run, and the second number.
+inline constexpr double kGapPartWhileSearching = 1.0 / 16;
+inline constexpr double kLeastGapWhileSearching = 100'000;
 // At the edges of a bounded grid every generation costs time, and only a period can end that. A
 // flat grid is mostly chaos that has yet to settle.
 inline constexpr double kShareAtEdges = 2;

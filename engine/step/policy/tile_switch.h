@@ -8,12 +8,15 @@
 namespace hashlife::policy {
 
 // In chaos the memo stops hitting, and hashing is pure cost. This decides when to step dense tiles
-// instead, and when to come back.
+// or rows instead, and when to come back.
 class TileSwitch {
  public:
   // Nothing if it is hashing's turn.
   std::optional<Order> next(const Situation& now) {
-    if (!now.kernel.bitwise() || debt_ > 0 || now.left < kShortestWithTiles) return std::nullopt;
+    if (debt_ > 0 || now.left < kShortestWithTiles) return std::nullopt;
+    if (now.kernel.wolfram()) return rows(now);
+    // Lists of cells cannot tell what hashing would spend, so they must have seen it.
+    if (!now.kernel.bitwise() && !(now.kernel.cell_by_cell() && hashing_rate_)) return std::nullopt;
     if (!winning_ && !looks_promising(now)) return std::nullopt;
     stretch_ = {.rounds_left = now.left.approximately() / TileField::kRoundGenerations,
                 .gap = now.gap};
@@ -60,7 +63,20 @@ class TileSwitch {
     double cost = 0;
     double saved = 0;        // Against what hashing would have spent.
     double saving_rate = 0;  // For a round, smoothed.
+    double early_cost = 0;   // Of the trial round.
   };
+
+  // Under Wolfram's rules, all that changes lies in a few rows, which tiles would mostly waste.
+  [[nodiscard]] std::optional<Order> rows(const Situation& now) const {
+    if (chaos_ < costs::kTileSetUp) return std::nullopt;
+    const Rect box = now.pattern.box();
+    const double width = (box.width + now.left).approximately();
+    const double cost = costs::kRowCell * width * (box.height + now.left).approximately();
+    const bool pays =
+        *hashing_rate_ > costs::kRowCell * box.width.approximately() && now.left >= box.height;
+    if (!pays || cost > chaos_ * kRowsPerChaos) return std::nullopt;
+    return Order{Way::kRows, now.left};
+  }
 
   // Either hashing has lately spent far more on chaos than a trial costs, or nothing is known yet
   // and the pattern is large, with leaves that hardly repeat. The count ends early on a pattern
@@ -69,9 +85,11 @@ class TileSwitch {
     if ((hashing_rate_ && chaos_ < costs::kTileSetUp) ||
         now.pattern.level() > TileField::kHighestLevel)
       return false;
+    const double rest = hashing_rate_.value_or(0) * now.left.approximately();
+    const double small_trial =
+        rest > kCostOutOfReach ? 0 : std::min(chaos_ * kSmallTrialPartOfChaos, kSmallTrialCost);
     const double affordable =
-        std::min(chaos_ * kTrialPartOfChaos,
-                 hashing_rate_.value_or(0) * now.left.approximately() * kTrialPartOfRest) -
+        std::min(std::max(chaos_ * kTrialPartOfChaos, small_trial), rest * kTrialPartOfRest) -
         costs::kTileSetUp;
     const auto promising = [&](const PatternProbe::Leaves& leaves) {
       return hashing_rate_ ? leaves.count * kTrialCostPerLeaf < affordable
@@ -82,7 +100,7 @@ class TileSwitch {
   }
 
   bool go_on(const TileRound& round) {
-    auto& [rounds_left, gap, rounds, conversion, cost, saved, saving_rate] = stretch_;
+    auto& [rounds_left, gap, rounds, conversion, cost, saved, saving_rate, early_cost] = stretch_;
     if (++rounds == 1) {
       chaos_ = 0;
       conversion = costs::of_tile_conversion(round.sites);
@@ -92,18 +110,26 @@ class TileSwitch {
     --rounds_left;
     cost += round.cost;
     spent_ += round.cost;
-    const double saving = round.novel_cost - round.cost;
+    const double saving =
+        round.novel_cost.value_or(hashing_rate_.value_or(0) * TileField::kRoundGenerations) -
+        round.cost;
     saved += saving;
     saving_rate += (saving - saving_rate) / static_cast<double>(std::min(rounds, kRoundsToSmooth));
 
+    if (rounds == kTrialRound) early_cost = round.cost;
     const bool lost_trial = rounds == kTrialRound && hashing_rate_ &&
                             *hashing_rate_ * TileField::kRoundGenerations < round.cost;
     const bool calm =
         rounds >= kRoundsToSmooth && -saving_rate * rounds_left > round.sites * costs::kSiteWarmUp;
     // A series has few rounds left in each stretch, so there the turn is given at the first.
     const double this_turn = spent_ - spent_at_turn_;
+    const bool steady = round.cost * rounds_left > kCostOutOfReach &&
+                        round.cost > early_cost * kSteadyActivity &&
+                        saving_rate < round.cost * kSteadySaving;
     const bool turn_over =
-        this_turn > std::max(spent_at_turn_, kConversionsBeforeFirstTurn * conversion) &&
+        this_turn >
+            std::max(spent_at_turn_,
+                     (steady ? kConversionsIfSteady : kConversionsBeforeFirstTurn) * conversion) &&
         (round.cost * rounds_left * kHashingTurnShare > this_turn || rounds == 1);
     if (lost_trial || calm || turn_over) {
       debt_ =

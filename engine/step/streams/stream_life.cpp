@@ -11,7 +11,10 @@ Stretch StreamLife::advance(const Start& start, const Order& order) {
   if (!start.kernel.bitwise()) return {start.tree};
   use_rule(start.kernel);
   axes_ = order.axes;
-  return hashing_->jump(start, order, [this](StepPlan& plan) { add_layers(plan); });
+  // Lanes are proved for steps that are multiples of the ships' period, so no clock applies.
+  return hashing_->jump(start,
+                        {.limit = order.limit, .allowance = order.allowance, .aside = order.aside},
+                        [this](StepPlan& plan) { add_layers(plan); });
 }
 
 void StreamLife::use_rule(const Kernel& kernel) {
@@ -124,7 +127,7 @@ std::array<double, kAxes.size()> StreamLife::passing_shares(const Kernel& kernel
   use_rule(kernel);
   Worker& worker = hashing_->recursion().workers().front();
   double weight = 0;
-  for (const Worker::Sample& sample : std::views::reverse(worker.samples())) {
+  for (const Worker::Sample& sample : std::views::reverse(worker.samples(Worker::kAllSquares))) {
     if (most_wasted <= 0) break;
     weight += static_cast<double>(sample.weight);
     if (sample.level > Lanes::kHighestLevel) continue;

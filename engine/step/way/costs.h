@@ -5,8 +5,8 @@
 namespace hashlife::costs {
 
 // Dense tiles.
-inline constexpr double kTilePass = 0.7;   // Four generations of one tile under Life.
-inline constexpr double kIdleSite = 0.01;  // Passing over a site that needs no work, for a round.
+inline constexpr double kTilePass = 0.7;    // Four generations of one tile under Life.
+inline constexpr double kIdleSite = 0.003;  // Passing over a site that needs no work, for a round.
 inline constexpr double kEmptyRound = 2;
 inline constexpr double kTileSetUp = 1000;
 inline constexpr double kSiteConversion = 8;  // Copying a site out of the tree, and back.
@@ -17,6 +17,13 @@ constexpr double of_tile_conversion(double sites) { return kTileSetUp + sites * 
 // it.
 inline constexpr double kNovelWindow = 1.2;
 inline constexpr double kSiteWarmUp = 30;
+
+// Lists of cells: looking at all the neighbours of one that has changed.
+inline constexpr double kChangedCell = 0.4;
+
+// Wolfram's rules: putting a cell into the tree, and stepping a word of them.
+inline constexpr double kRowCell = 1.0 / 256;
+inline constexpr double kRowWord = 0.01;
 
 // Flat grids. A row is 384 cells of a two-state grid.
 inline constexpr double kFlatSetUp = 200;
@@ -29,6 +36,8 @@ inline constexpr double kRowGeneration = 0.015;
 // Copying what lies beyond a bounded grid's edges and cropping it again, for each level of the
 // tree.
 inline constexpr double kEdgesPerLevel = 30;
+// Planning a jump of a small pattern, beside the squares that it computes.
+inline constexpr double kSmallJump = 20;
 // The bounding box and the digest that a period search takes after each step.
 inline constexpr double kSighting = 100;
 

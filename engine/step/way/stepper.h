@@ -14,12 +14,15 @@ namespace hashlife {
 enum class Way : std::uint8_t {
   kHashing,    // Plain Hashlife.
   kStreams,    // StreamLife: Hashlife that steps passing streams of ships apart.
-  kTiles,      // Plain tiles of cells, for chaos.
+  kTiles,      // Plain tiles of cells, for chaos. Under a rule file they are single cells.
+  kRows,       // One row after another, under Wolfram's one-dimensional rules.
   kFlatGrid,   // A whole bounded grid as one array.
   kShipProbe,  // Guesses a large spaceship's period from its outermost cells.
   kPeriods,    // Searches for periods, and skips those that it knows.
 };
-inline constexpr std::size_t kWayCount = 6;
+inline constexpr auto kWayCount = static_cast<std::size_t>(Way::kPeriods) + 1;
+// The ways before the ship probe do their own stepping. It and kPeriods run experiments with those.
+inline constexpr auto kDirectWayCount = static_cast<std::size_t>(Way::kShipProbe);
 
 // What the policy asks of a way of stepping.
 struct Order {
@@ -30,7 +33,14 @@ struct Order {
   double allowance = std::numeric_limits<double>::infinity();
   // The driver collects garbage before it carries the order out.
   bool collect_first = false;
+  // The stretch begins where this call of the driver began, so it does again what is done. It
+  // counts only if it comes beyond the present generation, from which the limit is still counted.
+  bool from_start = false;
+  // If the stretch reaches the goal, it is a side trip: the next call goes on from where it began.
+  bool aside = false;
 
+  // For kHashing: an odd number, of which the steps at full speed are multiples. See step_plan.h.
+  int clock = 1;
   // For kStreams: the axes along which ships are stepped apart.
   AxisSet axes;
   // For kTiles, if it is set: hears of each round, and ends the stretch by returning false.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace hashlife {
 
@@ -33,8 +34,8 @@ struct TileRound {
   // The places that have a tile, whether it was stepped or not.
   double sites = 0;
   // An estimate of what hashing would have spent, from the windows in the stepped tiles that were
-  // never seen before. A memo could not save those.
-  double novel_cost = 0;
+  // never seen before. A memo could not save those. Lists of cells have no such estimate.
+  std::optional<double> novel_cost;
 };
 
 }  // namespace hashlife
