@@ -117,6 +117,14 @@ void RowBuilder::next_word() {
   column_ += 1;
 }
 
+[[gnu::flatten]] void RowBuilder::add_words(std::span<const std::uint64_t> words) {
+  for (const std::uint64_t bits : words) {
+    word_ |= bits << offset_;
+    next_word();
+    word_ = bits >> 1 >> (kWordCells - 1 - offset_);
+  }
+}
+
 void RowBuilder::add_run(bool live, const BigInt& count) {
   const BigInt end = count + offset_;
   if (end < kWordCells) {

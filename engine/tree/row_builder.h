@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "engine/core/bigint.h"
 #include "engine/core/hash_map.h"
@@ -32,11 +33,8 @@ class RowBuilder : public RootSet {
     offset_ -= kWordCells;
     word_ = bits >> (count - offset_);
   }
-  void add_word(std::uint64_t bits) {
-    word_ |= bits << offset_;
-    next_word();
-    word_ = bits >> 1 >> (kWordCells - 1 - offset_);
-  }
+  // Appends kWordCells cells for each.
+  void add_words(std::span<const std::uint64_t> words);
   void add_run(bool live, const BigInt& count);
   // Moves to the start of the row `count` further down.
   void end_rows(const BigInt& count);

@@ -37,7 +37,7 @@ bool add_births(unsigned rule, const Row& above, Row& row) {
 }
 
 void write(const Row& row, RowBuilder& builder) {
-  for (const std::uint64_t word : row) builder.add_word(word);
+  builder.add_words(row);
   builder.end_rows(1);
 }
 

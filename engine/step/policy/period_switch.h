@@ -101,8 +101,9 @@ class PeriodSwitch {
       return;
     }
     measure_trend(now.pattern);
-    if (trend_ != Trend::kGrows)
-      credit_ += outcome.work.cost * (trend_ == Trend::kTravels ? far_share : kShareIfStaying);
+    if (trend_ == Trend::kStays) credit_ += outcome.work.cost * kShareIfStaying;
+    if (trend_ == Trend::kTravels)
+      credit_ += outcome.work.cost * (sparse_ ? kShareIfSparse : far_share);
   }
 
   void give_up() {
@@ -133,11 +134,9 @@ class PeriodSwitch {
       return sum;
     };
     trend_ = Trend::kGrows;
-    const BigInt gain = size(boxes_) - size(before);
-    const BigInt share = size(before) >> kGrowthShareLog2;
-    const BigInt bearable = stepped_ < share ? stepped_ >> kGrowthShareLog2 : share;
+    sparse_ = cost_ < size(boxes_).approximately();
     if (before.empty() || boxes_.empty() ||
-        std::max(gain, stepped_ < share ? -gain : 0) > bearable + kLeastTravel)
+        size(boxes_) - size(before) > (size(before) >> kGrowthShareLog2) + kLeastTravel)
       return;
     const auto moved = [&](BigInt Rect::*start, BigInt Rect::*side) {
       const BigInt near = boxes_.front().*start - before.front().*start;
@@ -162,6 +161,7 @@ class PeriodSwitch {
   std::int64_t search_stride_ = 1;
 
   Trend trend_ = Trend::kGrows;
+  bool sparse_ = false;
   std::vector<Rect> boxes_;
   int measure_at_bits_ = 0;
 };

@@ -150,7 +150,7 @@ inline constexpr double kConversionsPerStretch = 64;
 
 // They go all the way to the goal, once that would cost no more than so many times what chaos has
 // cost hashing. The pattern may yet turn regular, so hashing sees the first part of it.
-inline constexpr double kRowsPerChaos = 64;
+inline constexpr double kRowsPerChaos = 256;
 
 // --- Flat grids.
 
@@ -192,8 +192,7 @@ inline constexpr double kLeastCreditShare = 0.25;
 // Nothing is earned unless the goal is more than 2^3 times as far off as the generations stepped.
 inline constexpr int kLeastDoublingsToGo = 3;
 // A pattern grows if the sides of its parts have gained one part in 2^4, and a few cells, while the
-// generation doubled. It earns nothing. Scattered ships take long to gain that much, so until then
-// it is enough that the sides change by that part of the generations.
+// generation doubled. It earns nothing.
 inline constexpr int kGrowthShareLog2 = 4;
 
 // It travels if opposite edges have both moved further than an oscillator's do.
@@ -204,7 +203,10 @@ inline constexpr double kShareIfStaying = 1.0 / 32;
 // goal is: its own cost again for every three doublings, up to the largest share.
 inline constexpr double kDoublingsForEqualShare = 3;
 inline constexpr double kLargestShare = 8;
-// Jumps then stop growing once they cost this part of the run, and the second number.
+// A pattern that has cost fewer units than its sides have cells is very sparse. It is more likely
+// scattered ships, whose outermost ones happen to fly the same way, so it earns less.
+inline constexpr double kShareIfSparse = 0.125;
+// While it travels, jumps stop growing once they cost this part of the run, and the second number.
 inline constexpr double kGapPartWhileSearching = 1.0 / 16;
 inline constexpr double kLeastGapWhileSearching = 100'000;
 // At the edges of a bounded grid every generation costs time, and only a period can end that. A
