@@ -219,6 +219,26 @@ TEST_CASE(
   CHECK(to_cells(tree) == naive_advance(cells, Rule(), 5));
 }
 
+TEST_CASE("A search for returns to the start is not misled by what repeats later") {
+  World world;
+  Driver driver(world.store, 1);
+  const auto advance = [&](const Tree& tree, std::int64_t generations) {
+    return driver.advance(tree, Kernel(Rule()), generations);
+  };
+  const auto period_of = [&](const char* cells) -> std::int64_t {
+    PeriodSearch search(
+        to_tree(world.store, picture(cells)),
+        [&](const Tree& tree) { return sighting_of(driver.counter(), tree, false, false); },
+        PeriodSearch::Against::kStart);
+    while (search.furthest().generation < 100) {
+      if (const auto repeat = search.step(advance)) return repeat->period;
+    }
+    return 0;
+  };
+  CHECK(period_of("..O....O.. OO.OOOO.OO ..O....O..") == 15);
+  CHECK(period_of("OO O.") == 0);
+}
+
 TEST_CASE("A fleet that only looks like chaos soon goes back to hashing") {
   std::mt19937_64 random(12);
   World world;

@@ -12,56 +12,67 @@ std::int64_t capped(const BigInt& generations) {
   return generations.to_int64().value_or(std::numeric_limits<std::int64_t>::max());
 }
 
-// The same rounds as those of tiles, so that one switch serves both. A site stands for 64 cells.
-Stretch advance_cells(const Tree& tree, const Kernel& kernel, const Order& order,
-                      std::int64_t most_rounds) {
-  CellField field(tree);
-  const double sites = field.cells() / 64;
+// Runs rounds until the order is carried out. `round` does one, and returns nothing if it cannot.
+template <typename Field>
+Stretch in_rounds(const Field& field, double sites, const Start& start, const Order& order,
+                  absl::FunctionRef<std::optional<TileRound>()> round) {
+  const std::int64_t most_rounds = capped(order.limit) / TileField::kRoundGenerations;
   Work work = {.cost = costs::of_tile_conversion(sites)};
   std::int64_t rounds = 0;
-  StopCheck stop_check(tree.store().control());
-  for (bool go_on = true; go_on;) {
-    std::size_t changed = 0;
-    for (int i = 0; i < TileField::kRoundGenerations; ++i) changed += field.advance(kernel);
-    const double cost = static_cast<double>(changed) * costs::kChangedCell + costs::kEmptyRound;
-    cost > costs::kTileSetUp ? tree.store().control().check() : stop_check.poll();
-    work.cost += cost;
+  auto verdict = Order::Verdict::kGoOn;
+  while (verdict == Order::Verdict::kGoOn && rounds < most_rounds &&
+         (rounds == 0 || work.cost < order.allowance)) {
+    const std::optional<TileRound> done = round();
+    if (!done) break;
+    work.cost += done->cost;
     ++rounds;
-    go_on = (!order.go_on || order.go_on({cost, sites})) && rounds < most_rounds &&
-            work.cost < order.allowance && field.has_room_for(TileField::kRoundGenerations);
+    if (order.judge) verdict = order.judge(*done);
   }
+  if (verdict == Order::Verdict::kAbandon) return {start.tree, {0, work}};
   return {field.tree(), {rounds * TileField::kRoundGenerations, work}};
+}
+
+TileRound round_of_tiles(TileField& field, const Kernel& kernel, ThreadPool& pool) {
+  TileField::Activity activity;
+  field.advance_round(kernel, pool, activity);
+  const auto sites = static_cast<double>(field.sites());
+  const double passes =
+      static_cast<double>(activity.computed) * costs::kTilePass * kernel.tile_cost();
+  // About half of what hashing spends on a window is in the base case, which follows the rule as a
+  // tile does.
+  const double novel_cost =
+      static_cast<double>(activity.novel) * costs::kNovelWindow * (1 + kernel.tile_cost()) / 2;
+  return {passes + sites * costs::kIdleSite + costs::kEmptyRound, sites, novel_cost};
+}
+
+// Cells go in the same rounds as tiles, so that one switch serves both.
+Stretch advance_cells(const Tree& tree, const Start& start, const Order& order) {
+  CellField field(tree);
+  const double sites = field.cells() / costs::kCellsPerSite;
+  StopCheck stop_check(tree.store().control());
+  return in_rounds(field, sites, start, order, [&]() -> std::optional<TileRound> {
+    if (!field.has_room_for(TileField::kRoundGenerations)) return std::nullopt;
+    std::size_t changed = 0;
+    for (int i = 0; i < TileField::kRoundGenerations; ++i) changed += field.advance(start.kernel);
+    const double cost = static_cast<double>(changed) * costs::kChangedCell + costs::kEmptyRound;
+    // Reading the clock would take as long as a turmite's round.
+    cost > costs::kTileSetUp ? tree.store().control().check() : stop_check.poll();
+    return TileRound{cost, sites};
+  });
 }
 
 }  // namespace
 
 Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) {
   const Tree tree = trimmed(start.tree);
-  const std::int64_t most_rounds = capped(order.limit) / TileField::kRoundGenerations;
-  if (most_rounds == 0 || tree.level() > TileField::kHighestLevel) return {start.tree};
+  if (order.limit < TileField::kRoundGenerations || tree.level() > TileField::kHighestLevel)
+    return {start.tree};
   if (start.kernel.cell_by_cell() && CellField::suits(tree))
-    return advance_cells(tree, start.kernel, order, most_rounds);
+    return advance_cells(tree, start, order);
   if (!start.kernel.bitwise()) return {start.tree};
   TileField field(tree);
-  Work work = {.cost = costs::of_tile_conversion(static_cast<double>(field.sites()))};
-  std::int64_t rounds = 0;
-  for (bool go_on = true; go_on;) {
-    TileField::Activity activity;
-    field.advance_round(start.kernel, pool, activity);
-    const auto sites = static_cast<double>(field.sites());
-    const double cost =
-        static_cast<double>(activity.computed) * costs::kTilePass * start.kernel.tile_cost() +
-        sites * costs::kIdleSite + costs::kEmptyRound;
-    // About half of what hashing spends on a window is in the base case, which follows the rule as
-    // a tile does.
-    const double novel_cost = static_cast<double>(activity.novel) * costs::kNovelWindow *
-                              (1 + start.kernel.tile_cost()) / 2;
-    work.cost += cost;
-    ++rounds;
-    go_on = (!order.go_on || order.go_on({cost, sites, novel_cost})) && rounds < most_rounds &&
-            work.cost < order.allowance;
-  }
-  return {field.tree(), {rounds * TileField::kRoundGenerations, work}};
+  return in_rounds(field, static_cast<double>(field.sites()), start, order,
+                   [&] { return std::optional(round_of_tiles(field, start.kernel, pool)); });
 }
 
 Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order) {

@@ -7,7 +7,8 @@
 // those for as long as the order allows, and builds a tree again.
 namespace hashlife {
 
-// Steps a TileField, in whole rounds. It applies to two-state rules of range 1.
+// Steps a TileField in whole rounds, under a two-state rule of range 1. Under a rule that goes cell
+// by cell, it steps a CellField.
 Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order);
 
 // Steps a FlatGrid. It applies to grids that are bounded both ways.

@@ -11,11 +11,12 @@ Sighting sighting_of(CellCounter& counter, const Tree& tree, bool fixed_x, bool 
   return {std::hash<std::string>()(text), {box->x, box->y}};
 }
 
-PeriodSearch::PeriodSearch(const Tree& start, Look look)
+PeriodSearch::PeriodSearch(const Tree& start, Look look, Against against)
     : look_(std::move(look)),
       babies_(Allocator<Id>(start.store().budget())),
       baby_{start},
-      giant_{start} {
+      giant_{start},
+      stride_(against == Against::kStart ? 1 : 8) {
   const Sighting first = look_(start);
   babies_.try_emplace(first.fingerprint, 0, first);
 }
@@ -25,7 +26,7 @@ std::optional<PeriodSearch::Repeat> PeriodSearch::step(Advance advance) {
   Moment& now = baby ? baby_ : giant_;
   const std::int64_t length = baby ? 1 : stride_;
   now = {advance(now.tree, length), now.generation + length};
-  if (!baby && ++giant_steps_ == stride_) stride_ *= 2;
+  if (!baby && stride_ > 1 && ++giant_steps_ == stride_) stride_ *= 2;
 
   const Sighting seen = look_(now.tree);
   if (const auto earlier = babies_.find(seen.fingerprint); earlier != babies_.end()) {

@@ -41,7 +41,11 @@ class PeriodSearch {
     Displacement move;
   };
 
-  PeriodSearch(const Tree& start, Look look);
+  // What a later sighting is compared with. To find only returns to the start, it looks at every
+  // generation.
+  enum class Against : std::uint8_t { kBabySteps, kStart };
+
+  PeriodSearch(const Tree& start, Look look, Against against = Against::kBabySteps);
 
   // Takes one more step.
   std::optional<Repeat> step(Advance advance);
@@ -56,7 +60,7 @@ class PeriodSearch {
       babies_;  // By fingerprint, each with its generation.
   Moment baby_;
   Moment giant_;
-  std::int64_t stride_ = 8;
+  std::int64_t stride_;
   std::int64_t giant_steps_ = 0;
 };
 

@@ -47,8 +47,10 @@ std::optional<std::int64_t> guess_ship_period(const Tree& tree, CellCounter& cou
   const Rect box = bounding_box(tree).value_or(Rect());
   std::list<PeriodSearch> searches;
   for (const Edge edge : {Edge::kWest, Edge::kEast, Edge::kNorth, Edge::kSouth}) {
+    // Within a period the outermost thing is often a common ship, which repeats by itself. Only a
+    // return to the first look tells of the whole.
     searches.emplace_back(around(tree, outermost(tree, box, edge), kRunLevel),
-                          std::bind_front(look, edge));
+                          std::bind_front(look, edge), PeriodSearch::Against::kStart);
   }
 
   std::vector<std::pair<std::int64_t, Displacement>> returns;

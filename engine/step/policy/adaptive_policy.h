@@ -108,7 +108,7 @@ class AdaptivePolicy : public Policy {
         return periods_.note_own(order, outcome);
       case Way::kTiles:
       case Way::kRows:
-        schedule_ = {};
+        if (outcome.generations > 0) schedule_ = {};
         if (outcome.generations == 0) tiles_.note_failure();
         break;
       case Way::kHashing:

@@ -24,7 +24,7 @@ class TileSwitch {
     return Order{.way = Way::kTiles,
                  .limit = now.left,
                  .collect_first = winning_,
-                 .go_on = std::bind_front(&TileSwitch::go_on, this)};
+                 .judge = std::bind_front(&TileSwitch::judge, this)};
   }
 
   void note_jump(const Outcome& jump) {
@@ -37,10 +37,11 @@ class TileSwitch {
     if (debt_ == 0 && std::exchange(yielded_, false)) winning_ = chaos_ > 0;
   }
 
-  // For tiles that did not apply, or did not fit in memory. False if they were ahead, since chaos
-  // takes still more room as a tree.
+  // For tiles that lost their trial, did not apply, or did not fit in memory. False if they were
+  // ahead, since chaos takes still more room as a tree.
   bool note_failure() {
-    debt_ = spent_ / kHashingTurnShare + kConversionsBeforeRetrial * costs::kTileSetUp;
+    if (debt_ == 0)
+      debt_ = spent_ / kHashingTurnShare + kConversionsBeforeRetrial * costs::kTileSetUp;
     chaos_ = 0;
     return !std::exchange(winning_, false);
   }
@@ -99,7 +100,7 @@ class TileSwitch {
     return promising(leaves) && (hashing_rate_ || leaves.count >= kLeastFreshLeaves);
   }
 
-  bool go_on(const TileRound& round) {
+  Order::Verdict judge(const TileRound& round) {
     auto& [rounds_left, gap, rounds, conversion, cost, saved, saving_rate, early_cost] = stretch_;
     if (++rounds == 1) {
       chaos_ = 0;
@@ -137,10 +138,12 @@ class TileSwitch {
       spent_at_turn_ = spent_;
       yielded_ = !lost_trial && !calm;
       winning_ = false;
-      return false;
+      return lost_trial ? Order::Verdict::kAbandon : Order::Verdict::kStop;
     }
     winning_ = saved > 0;
-    return cost < std::max(gap, kConversionsPerStretch * round.sites * costs::kSiteConversion);
+    const bool long_enough =
+        cost >= std::max(gap, kConversionsPerStretch * round.sites * costs::kSiteConversion);
+    return long_enough ? Order::Verdict::kStop : Order::Verdict::kGoOn;
   }
 
   Rounds stretch_;

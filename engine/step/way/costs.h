@@ -20,6 +20,8 @@ inline constexpr double kSiteWarmUp = 30;
 
 // Lists of cells: looking at all the neighbours of one that has changed.
 inline constexpr double kChangedCell = 0.4;
+// So many cells of their array are as dear to convert as a site of tiles.
+inline constexpr double kCellsPerSite = 64;
 
 // Wolfram's rules: putting a cell into the tree, and stepping a word of them.
 inline constexpr double kRowCell = 1.0 / 256;

@@ -43,8 +43,10 @@ struct Order {
   int clock = 1;
   // For kStreams: the axes along which ships are stepped apart.
   AxisSet axes;
-  // For kTiles, if it is set: hears of each round, and ends the stretch by returning false.
-  std::function<bool(const TileRound&)> go_on;
+  // For kTiles, if it is set: hears of each round, and says what is to follow. A stretch that is
+  // abandoned goes no generations, so the tree stays as the memo knows it.
+  enum class Verdict : std::uint8_t { kGoOn, kStop, kAbandon };
+  std::function<Verdict(const TileRound&)> judge;
 
   // For kShipProbe and kPeriods, which run experiments with another way.
   struct Search {
