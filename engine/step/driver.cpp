@@ -20,11 +20,16 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
   std::unique_ptr<Run> run = run_for(tree, kernel);
   Store& store = tree.store();
   BigInt left = generations;
-  if (run->side_trip && left > 0) {
-    left += run->side_trip->generations;
-    run->elapsed -= run->side_trip->generations;
-    kernel = kernel.after(run->side_trip->generations);
-    tree = std::exchange(run->side_trip, {})->from;
+  // If the last call ended on a side trip, this one goes on from where that began, unless it is far
+  // shorter than the trip.
+  if (left > 0) {
+    const std::optional<SideTrip> trip = std::exchange(run->side_trip, {});
+    if (trip && trip->generations <= left * 4) {
+      left += trip->generations;
+      run->elapsed -= trip->generations;
+      kernel = kernel.after(trip->generations);
+      tree = trip->from;
+    }
   }
   const Tree first_tree = tree;
   const BigInt first_left = left;
@@ -39,10 +44,11 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
       if (order.collect_first) store.shrink();
       const Start start = {tree, kernel, run->elapsed};
       const bool direct = static_cast<std::size_t>(order.way) < kDirectWayCount;
-      const auto [later, outcome] = !direct ? run->periods.advance(start, order)
-                                    : order.from_start
-                                        ? step_again(first_tree, first_left - left, start, order)
-                                        : step(start, order);
+      const auto [later, outcome] = [&] {
+        if (!direct) return run->periods.advance(start, order);
+        return order.from_start ? step_again(first_tree, first_left - left, start, order)
+                                : step(start, order);
+      }();
       assert(outcome.generations <= order.limit && order.limit <= left);
 
       if (order.aside && direct && outcome.generations == left) run->side_trip = {tree, left};

@@ -86,6 +86,18 @@ TEST_CASE("The driver finds the clock of a machine, and none in a soup") {
   CHECK(driver.work(Way::kHashing).cost < unclocked.work().cost / 2);
 }
 
+TEST_CASE("A short call after a long side trip does not do the trip again") {
+  std::mt19937_64 random(43);
+  World world;
+  const Kernel life{Rule()};
+  const Tree start = to_tree(world.store, clocked_machine(random));
+  Driver driver(world.store, 1);
+  const BigInt far = BigInt::power(10, 12);
+  const Tree next = driver.advance(driver.advance(start, life, far), life, 1);
+  CHECK(driver.work().cost < 5e6);
+  CHECK(summary(next) == summary(driver.advance(start, life, far + 1)));
+}
+
 TEST_CASE("A series with a decimal stride is cheaper by side trips, and the same") {
   std::mt19937_64 random(44);
   World world;

@@ -27,7 +27,8 @@ TEST_CASE("Rows agree with naive Life under Wolfram's rules, from any cells at a
 
 TEST_CASE("A chaotic Wolfram rule goes by rows, and a regular one by hashing") {
   const auto [text, generations, by_rows] =
-      GENERATE(std::tuple("W30", 3000, true), std::tuple("W90", 1 << 20, false));
+      GENERATE(std::tuple("W30", 3000, true), std::tuple("W30:P300,0", 3000, false),
+               std::tuple("W90", 1 << 20, false));
   World world;
   const Kernel kernel(rule_of(text));
   const Tree start = to_tree(world.store, picture("O"));
@@ -35,6 +36,21 @@ TEST_CASE("A chaotic Wolfram rule goes by rows, and a regular one by hashing") {
   CHECK(summary(driver.advance(start, kernel, generations)) ==
         summary(Driver(world.store, 1, forced(Way::kHashing)).advance(start, kernel, generations)));
   CHECK((driver.work(Way::kRows).cost > 0) == by_rows);
+}
+
+TEST_CASE("Rows stop for a visitor on the way") {
+  World world;
+  Driver driver(world.store, 1);
+  const Kernel kernel(rule_of("W30"));
+  const Tree start = to_tree(world.store, picture("O"));
+  std::set<double> costs;
+  const auto visit = [&](const Tree& /*tree*/, const BigInt& /*left*/) {
+    costs.insert(driver.work(Way::kRows).cost);
+  };
+  const Tree end = driver.advance(start, kernel, 5000, {visit, 1 << 16});
+  CHECK(costs.size() > 2);
+  CHECK(summary(end) ==
+        summary(Driver(world.store, 1, forced(Way::kHashing)).advance(start, kernel, 5000)));
 }
 
 TEST_CASE("Lists of cells agree with hashing, also where ships leave the array") {

@@ -38,7 +38,8 @@ CellField::CellField(const Tree& tree)
       now_(tree.store().budget()),
       next_(tree.store().budget()),
       changed_(tree.store().budget()),
-      changing_(tree.store().budget()) {
+      changing_(tree.store().budget()),
+      stop_check_(tree.store().control()) {
   const Rect room = room_for(tree);
   frame_ = tree.like(kEmpty, tree.level(), room.x, room.y);
   width_ = *room.width.to_int64();
@@ -61,9 +62,11 @@ std::size_t CellField::advance(const Kernel& kernel) {
   const CellRule& rule =
       *std::get<std::shared_ptr<const CellRule>>(kernel.rule().definition().transition);
   for (const std::int64_t place : changed_) {
+    stop_check_.poll();
     const std::int64_t corner = place - width_ - 1;
     rule.advance({&now_[corner], &next_[corner], width_, 3, 3});
   }
+  stop_check_.poll();
   changing_.clear();
   for (const std::int64_t place : changed_) {
     for (const std::int64_t middle : {place - width_, place, place + width_}) {

@@ -34,6 +34,7 @@ class CellField {
   // changed.
   Vector<std::uint32_t> changed_;
   Vector<std::uint32_t> changing_;
+  StopCheck stop_check_;
 };
 
 }  // namespace hashlife

@@ -49,14 +49,13 @@ TileRound round_of_tiles(TileField& field, const Kernel& kernel, ThreadPool& poo
 Stretch advance_cells(const Tree& tree, const Start& start, const Order& order) {
   CellField field(tree);
   const double sites = field.cells() / costs::kCellsPerSite;
-  StopCheck stop_check(tree.store().control());
+
   return in_rounds(field, sites, start, order, [&]() -> std::optional<TileRound> {
     if (!field.has_room_for(TileField::kRoundGenerations)) return std::nullopt;
     std::size_t changed = 0;
     for (int i = 0; i < TileField::kRoundGenerations; ++i) changed += field.advance(start.kernel);
     const double cost = static_cast<double>(changed) * costs::kChangedCell + costs::kEmptyRound;
-    // Reading the clock would take as long as a turmite's round.
-    cost > costs::kTileSetUp ? tree.store().control().check() : stop_check.poll();
+
     return TileRound{cost, sites};
   });
 }

@@ -55,12 +55,9 @@ class ClockSwitch {
     if (windows < kWindowsForNoClock) return;
     const bool can_race = first_call && !broken_off && cost_ < kMostRaceCost;
     const double needed = can_race && clock != loser_ ? kLikelyClockShare : kSureClockShare;
-    if (clock_ == 1 && share >= needed) {
-      (can_race ? rival_ : clock_) = clock;
-    } else if (share < (can_race ? kLikelyClockShare : kLostClockShare)) {
-      (can_race ? rival_ : clock_) = 1;
-    }
-    if (!can_race) rival_ = clock_;
+    if (clock_ == 1 && share >= needed) rival_ = clock;
+    if (share < (can_race ? kLikelyClockShare : kLostClockShare)) rival_ = 1;
+    if (!can_race) clock_ = rival_;
   }
 
  private:

@@ -42,8 +42,11 @@ class JumpSchedule {
     const bool cheap = cost < cheap_cost(gap);
     total_cost_ += cost;
     last_cost_ = generations == 0 ? cost / 2 : cost;
-    const int shortest = std::min(length_log2_, kFirstJumpLog2);
-    if (generations == 0) return set_length(std::max(length_log2_ - stride - 1, shortest));
+    if (generations == 0) {
+      if (length_log2_ > kFirstJumpLog2)
+        set_length(std::max(length_log2_ - stride - 1, kFirstJumpLog2));
+      return;
+    }
 
     // A short piece counts for nothing, and a pair in one piece for two.
     jumps_left_ -= generations < usual(clock) ? 0 : (generations < usual(clock) * 2 ? 1 : 2);

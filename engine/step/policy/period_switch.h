@@ -124,7 +124,7 @@ class PeriodSwitch {
   // pattern's parts.
   void measure_trend(PatternProbe& pattern) {
     const int bits = stepped_.bit_width();
-    if (bits < measure_at_bits_) return;
+    if (bits == 0 || bits < measure_at_bits_) return;
     // The boxes of a deep tree are dear, so there it waits for several doublings.
     measure_at_bits_ = bits + 1 + bits / kDoublingsPerExtraStride;
     const std::vector<Rect> before = std::exchange(boxes_, pattern.parts());

@@ -148,9 +148,13 @@ inline constexpr double kConversionsPerStretch = 64;
 
 // --- Rows, for Wolfram's rules.
 
-// They go all the way to the goal, once that would cost no more than so many times what chaos has
-// cost hashing. The pattern may yet turn regular, so hashing sees the first part of it.
+// They begin once going all the way to the goal would cost no more than so many times what chaos
+// has cost hashing. The pattern may yet turn regular, so hashing sees the first part of it.
 inline constexpr double kRowsPerChaos = 256;
+// Each stretch builds the whole tree again. So it must add one part in so many to the rows, and may
+// cost so many times that.
+inline constexpr int kRowsLeftPart = 4;
+inline constexpr double kRebuildsPerRowStretch = 4;
 
 // --- Flat grids.
 

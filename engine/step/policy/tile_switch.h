@@ -14,10 +14,12 @@ class TileSwitch {
   // Nothing if it is hashing's turn.
   std::optional<Order> next(const Situation& now) {
     if (debt_ > 0 || now.left < kShortestWithTiles) return std::nullopt;
-    if (now.kernel.wolfram()) return rows(now);
+    // The edges of a grid would cut rows into short stretches, each of which builds the whole tree.
+    if (now.kernel.wolfram() && !now.kernel.rule().grid().bounded()) return rows(now);
     // Lists of cells cannot tell what hashing would spend, so they must have seen it.
     if (!now.kernel.bitwise() && !(now.kernel.cell_by_cell() && hashing_rate_)) return std::nullopt;
     if (!winning_ && !looks_promising(now)) return std::nullopt;
+    denser_than_tree_ = now.kernel.bitwise();
     stretch_ = {.rounds_left = now.left.approximately() / TileField::kRoundGenerations,
                 .gap = now.gap};
     // In a series, each stretch leaves a whole dead tree behind, and the memo has nothing to lose.
@@ -43,7 +45,7 @@ class TileSwitch {
     if (debt_ == 0)
       debt_ = spent_ / kHashingTurnShare + kConversionsBeforeRetrial * costs::kTileSetUp;
     chaos_ = 0;
-    return !std::exchange(winning_, false);
+    return !(std::exchange(winning_, false) && denser_than_tree_);
   }
 
   // For a jump that did not fit in memory. True if tiles had merely given hashing a turn, and now
@@ -73,10 +75,11 @@ class TileSwitch {
     const Rect box = now.pattern.box();
     const double width = (box.width + now.left).approximately();
     const double cost = costs::kRowCell * width * (box.height + now.left).approximately();
-    const bool pays =
-        *hashing_rate_ > costs::kRowCell * box.width.approximately() && now.left >= box.height;
+    const bool pays = *hashing_rate_ > costs::kRowCell * box.width.approximately() &&
+                      now.left * kRowsLeftPart >= box.height;
     if (!pays || cost > chaos_ * kRowsPerChaos) return std::nullopt;
-    return Order{Way::kRows, now.left};
+    const double rebuilding = costs::kRowCell * (box.width * box.height).approximately();
+    return Order{Way::kRows, now.left, std::max(now.gap, kRebuildsPerRowStretch * rebuilding)};
   }
 
   // Either hashing has lately spent far more on chaos than a trial costs, or nothing is known yet
@@ -146,6 +149,7 @@ class TileSwitch {
     return long_enough ? Order::Verdict::kStop : Order::Verdict::kGoOn;
   }
 
+  bool denser_than_tree_ = false;  // Tiles are, in chaos, but an array of cells is not.
   Rounds stretch_;
   std::optional<double> hashing_rate_;  // The cost of a generation in the last jump.
   double chaos_ = 0;          // The cost of the latest run of jumps that were spent on chaos.

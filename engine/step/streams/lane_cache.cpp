@@ -14,7 +14,7 @@ std::optional<bool> LaneCache::find(MemoTable::Tag question, const Quad& square,
                                     std::span<const Band>& bands) const {
   const MemoTable::Key key = MemoTable::Key::of(square);
   Entry entry = 0;
-  if (!MemoTable::View::find<true, true>(*table_.view(question).bucket(key.hash), key, entry))
+  if (!MemoTable::View::find<true, false>(*table_.view(question).bucket(key.hash), key, entry))
     return std::nullopt;
   if (entry != kNotShips) bands = bands_of(entry);
   return entry != kNotShips;
@@ -25,10 +25,12 @@ void LaneCache::remember(Worker& worker, MemoTable::Tag question, const Quad& sq
   const Entry entry = bands == nullptr ? kNotShips : add(worker, *bands);
   const MemoTable::Key key = MemoTable::Key::of(square);
   const MemoTable::View view = table_.view(question);
-  MemoTable::InsertCounts counts = {.insertions = 1};
+  // Threads would fight over the table's counts, so one insertion in many reports for them all.
+  constexpr std::size_t kOneIn = 32;
+  MemoTable::InsertCounts counts = {.insertions = key.hash < ~0ULL / kOneIn ? kOneIn : 0};
   view.sample(view.bucket(key.hash), key, counts);
   MemoTable::View::insert<true>(*view.bucket(key.hash), key, entry);
-  if (!table_.report(counts)) return;
+  if (counts.insertions + counts.repeats == 0 || !table_.report(counts)) return;
   store().control().check();
   worker.pause([this](ParallelFor parallel_for) { table_.review(parallel_for); });
 }

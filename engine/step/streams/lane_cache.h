@@ -36,6 +36,9 @@ class LaneCache : public RootSet {
   // holds only ships, or nothing if that is not known. The bands last until the next poll.
   std::optional<bool> find(MemoTable::Tag question, const Quad& square,
                            std::span<const Band>& bands) const;
+  void prefetch(MemoTable::Tag question, const Quad& square) const {
+    __builtin_prefetch(table_.view(question).bucket(MemoTable::Key::of(square).hash));
+  }
   // `bands` is null for a square that holds more than ships. It may pause.
   void remember(Worker& worker, MemoTable::Tag question, const Quad& square, const Bands* bands);
 

@@ -58,6 +58,7 @@ bool Lanes::pass_each_other(const Quad& square, int level) {
 }
 
 bool Lanes::never_meet(const std::array<Quad, 2>& layers, int level) {
+  cache_->prefetch(question_, layers[1]);
   const auto some = of(layers[0], level);
   const auto others = some ? of(layers[1], level) : std::nullopt;
   return others && !come_within(*some, *others, axis_.reach());
@@ -86,6 +87,7 @@ bool Lanes::add(const Quad& square, int level, std::int32_t offset, Bands& all) 
 // This goes depth first, unlike stepping, since most squares that fail do so at the first look.
 bool Lanes::of_quads(const Quad& square, int level, Bands& bands) {
   const auto nine = worker_->store().windows(square);
+  for (const Quad& part : nine) cache_->prefetch(question_, part);
   std::span<const Band> unused;
   if (std::ranges::any_of(
           nine, [&](const Quad& part) { return cache_->find(question_, part, unused) == false; }))

@@ -36,7 +36,8 @@ struct Order {
   // The stretch begins where this call of the driver began, so it does again what is done. It
   // counts only if it comes beyond the present generation, from which the limit is still counted.
   bool from_start = false;
-  // If the stretch reaches the goal, it is a side trip: the next call goes on from where it began.
+  // If the stretch reaches the goal, it is a side trip: the next call may go on from where it
+  // began.
   bool aside = false;
 
   // For kHashing: an odd number, of which the steps at full speed are multiples. See step_plan.h.
