@@ -95,12 +95,15 @@ void TaskArena::Meeting::attend(absl::FunctionRef<void()> work) {
 }  // namespace hashlife
 
 int main(int count, char** arguments) {
-  using namespace hashlife;
+  using hashlife::stopwatch;
   if (count < 3) return 2;
-  Request request = {.path = arguments[1], .generations = Generations({arguments[2]})};
+  hashlife::Request request = {.path = arguments[1],
+                               .generations = hashlife::Generations({arguments[2]})};
   if (count > 3) request.rules.rule = arguments[3];
-  const Times times = stopwatch().time(
-      [&] { evaluate(Universe({.threads = 32}), request, [](const Record& /*record*/) {}); });
+  const auto times = stopwatch().time([&] {
+    evaluate(hashlife::Universe({.threads = 32}), request,
+             [](const hashlife::Record& /*record*/) {});
+  });
   for (std::size_t i = 0; i < times.size(); ++i)
     std::cout << times[i] + stopwatch().pauses()[i] << "\n";
 }

@@ -72,6 +72,7 @@ std::vector<unsigned> periods_in(Tree window, absl::FunctionRef<Tree(const Tree&
     });
   }
   std::vector<unsigned> periods;
+  periods.reserve(histories.size());
   for (const auto& [place, history] : histories) periods.push_back(period_of(history));
   std::erase(periods, 1U);
   return periods;
