@@ -52,7 +52,7 @@ MACHINES = (
     Workload("Fermat primes", "Life/Miscellaneous/fermat-primes.rle", 20),
     Workload("Telegraph", "Life/Signal-Circuitry/high-bandwidth-telegraph.rle.gz", 18),
     Workload("Loafer gun", "HashLife/loafer-gun-p8388608-linear.mc.gz", 23),
-    Workload("Prime counter p103079214841", "Life/Oscillators/p103079214841.rle", 26),
+    Workload("Oscillator of period 103079214841", "Life/Oscillators/p103079214841.rle", 26),
 )
 
 LTL = "Larger than Life"
@@ -142,7 +142,8 @@ def count_cores(workloads: list[Workload], runs: int) -> None:
             command = [str(HASHLIFE), "run", path, "-g", generation, *(f"--rule={r}" for r in rule)]
             one, two = (fastest([*command, f"--threads={n}"], runs).seconds for n in (1, 2))
         work, span, on_8, on_32 = map(float, output.split())
-        gains = (f"{gain:.1f}×" for gain in (work / on_8, work / on_32, one / two))
+        # Smaller batches make more work, so the gains are counted from one thread's own time.
+        gains = (f"{gain:.1f}×" for gain in (one / on_8, one / on_32, one / two))
         print_row(workload.name, seconds_text(work), seconds_text(span), *gains)
 
 

@@ -87,6 +87,8 @@ class MemoTable {
   std::atomic<std::size_t> repeats_ = 0;
 };
 
+// Evicting by use recomputes less than evicting by cost does.
+//
 // The clock algorithm in one byte: a rank for each entry of a bucket, and which is next in turn for
 // eviction. Threads update it without a lock, since it is only a hint.
 namespace usage {
