@@ -70,9 +70,7 @@ class Kernel {
   // as for advance_rows().
   void advance_cells(const CellPass& pass, std::int64_t elapsed) const;
   // Whether it works on one cell at a time, and so writes nothing outside the rectangle.
-  [[nodiscard]] bool cell_by_cell() const {
-    return std::holds_alternative<std::shared_ptr<const CellRule>>(rule_.definition().transition);
-  }
+  [[nodiscard]] bool cell_by_cell() const { return rule_.cell_by_cell(); }
   // The time that advance_cells() takes for each cell, in cost units.
   [[nodiscard]] double cell_cost() const;
 

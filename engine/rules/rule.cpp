@@ -62,9 +62,7 @@ int Rule::range() const {
 // A CellRule is stepped one cell at a time, which is so slow that the memo pays even on the
 // smallest squares. It therefore gets the smallest leaves, however few its states.
 int Rule::leaf_level() const {
-  const bool slow =
-      std::holds_alternative<std::shared_ptr<const CellRule>>(definition_->transition);
-  return slow ? kLowestLeafLevel : leaf_level_for(states());
+  return cell_by_cell() ? kLowestLeafLevel : leaf_level_for(states());
 }
 
 std::string_view Rule::file_text() const {

@@ -80,6 +80,10 @@ class Rule {
   [[nodiscard]] std::string str() const { return definition_->name + grid_.str(); }
   [[nodiscard]] int states() const { return definition_->states; }
   [[nodiscard]] int range() const;
+  // Whether it is a CellRule, which is stepped one cell at a time.
+  [[nodiscard]] bool cell_by_cell() const {
+    return std::holds_alternative<std::shared_ptr<const CellRule>>(definition_->transition);
+  }
   // The leaf level of the trees that this rule steps (see tree/packing.h).
   [[nodiscard]] int leaf_level() const;
   [[nodiscard]] const Grid& grid() const { return grid_; }
