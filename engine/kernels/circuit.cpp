@@ -39,10 +39,9 @@ Circuit::Circuit(const Lives& lives) {
   } else {
     kind = depends_only_on(lives, BlockRule::kHexagonal) ? Kind::kHexagonal : Kind::kMoore;
   }
-  if (kind == Kind::kLife) return;
 
   for (unsigned index = 0; index < terms.size(); ++index) {
-    if (kind == Kind::kTotalistic) {
+    if (kind <= Kind::kTotalistic) {
       terms[index] = index <= 9 ? (birth >> index & 1U) | (survival << 1U >> index & 1U) << 1 : 0;
       continue;
     }

@@ -39,7 +39,7 @@ struct Circuit {
   explicit Circuit(const std::bitset<512>& lives);
 
   // A rule's two circuits have the same kind, except that one may be kLife and the other
-  // kTotalistic.
+  // kTotalistic. Life has its terms too, so that it can then count as totalistic.
   Kind kind = Kind::kLife;
   // terms[i] is the coefficient of the product of the variables whose bits are set in i. It is a
   // truth table: its bit number centre + 2 * east is its value for those two cells. A totalistic

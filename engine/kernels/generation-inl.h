@@ -10,7 +10,9 @@
 
 #include <algorithm>
 #include <array>
+
 #include <cstddef>
+#include <utility>
 
 #include "engine/kernels/circuit.h"
 
@@ -31,19 +33,24 @@ struct Row {
   V twos;
 };
 
-// The sum of those counts for two adjacent rows. Adding the row above gives the 3x3 counts of the
-// upper row and adding the row below those of the lower, so one sum serves both.
-template <typename V>
-struct Pair {
-  V ones;
-  V twos;
-  V fours;
-};
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+// Any function of three bits, by its truth table, in one instruction. Compilers find few of these
+// by themselves, and Highway has no name for most.
+template <int kTable, typename V>
+HWY_INLINE V gate(V a, V b, V c) {
+  asm("vpternlogd %3, %2, %1, %0" : "+v"(a.raw) : "v"(b.raw), "v"(c.raw), "i"(kTable));
+  return a;
+}
+#endif
 
 // The bits that are set in at least two of the three, which is the carry of a + b + c.
 template <typename V>
 HWY_INLINE V majority(V a, V b, V c) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return gate<0xe8>(a, b, c);
+#else
   return (a & b) | ((a ^ b) & c);
+#endif
 }
 
 template <typename V>
@@ -54,22 +61,32 @@ HWY_INLINE Row<V> count_across(V cells) {
   return {cells, west ^ east ^ cells, majority(west, east, cells)};
 }
 
-template <typename V>
-HWY_INLINE Pair<V> count_pair(const Row<V>& a, const Row<V>& b) {
-  const V carry = a.ones & b.ones;
-  return {a.ones ^ b.ones, a.twos ^ b.twos ^ carry, majority(a.twos, b.twos, carry)};
-}
+// A circuit takes the cells, and the counts of the three rows of their 3x3 blocks in any order.
 
 // B3/S23: a cell is live next if its 3x3 block holds three live cells, or four including itself.
 struct LifeCircuit {
   template <typename V>
-  HWY_INLINE V operator()(V cell, const Pair<V>& pair, const Row<V>& third) const {
-    // The count is three or four exactly when half of it, rounded up, is two. That half is
-    //   (pair.ones | third.ones) + pair.twos + third.twos + 2 * pair.fours.
-    // The last factor of the result then asks for an odd count, which is three, or a live cell.
-    const V half_is_odd = (pair.ones | third.ones) ^ pair.twos ^ third.twos;
-    const V even_half_is_two = pair.fours ^ (pair.twos | third.twos);
-    return hn::AndNot(half_is_odd, even_half_is_two) & ((pair.ones ^ third.ones) | cell);
+  HWY_INLINE V operator()(V cell, const Row<V>& a, const Row<V>& b, const Row<V>& c) const {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // The last three gates come from a search through all such circuits, and have no plainer
+    // meaning.
+    const V ones = a.ones ^ b.ones ^ c.ones;
+    const V fours = majority(a.twos, b.twos, c.twos);
+    return gate<0x42>(
+        ones, gate<0x35>(ones, fours, cell),
+        gate<0x43>(majority(a.ones, b.ones, c.ones), a.twos ^ b.twos ^ c.twos, fours));
+#else
+    const V carry = a.ones & b.ones;
+    const V ones = a.ones ^ b.ones;
+    const V twos = a.twos ^ b.twos ^ carry;
+    const V fours = majority(a.twos, b.twos, carry);
+    // That was a + b. With c, the count is three or four exactly when half of it, rounded up, is
+    // two. That half is (ones | c.ones) + twos + c.twos + 2 * fours. The last factor of the result
+    // then asks for an odd count, which is three, or a live cell.
+    const V half_is_odd = (ones | c.ones) ^ twos ^ c.twos;
+    const V even_half_is_two = fours ^ (twos | c.twos);
+    return hn::AndNot(half_is_odd, even_half_is_two) & ((ones ^ c.ones) | cell);
+#endif
   }
 };
 
@@ -82,15 +99,16 @@ class TotalisticCircuit {
   }
 
   template <typename V>
-  HWY_INLINE V operator()(V cell, const Pair<V>& pair, const Row<V>& third) const {
+  HWY_INLINE V operator()(V cell, const Row<V>& a, const Row<V>& b, const Row<V>& c) const {
     const V none = hn::Zero(hn::DFromV<V>());
     const std::array<V, 4> of_cell = {none, hn::Not(cell), cell, hn::Not(none)};
-    const V ones = pair.ones ^ third.ones;
-    const V carry = pair.ones & third.ones;
-    const V twos = pair.twos ^ third.twos ^ carry;
-    const V more_fours = majority(pair.twos, third.twos, carry);
-    const V fours = pair.fours ^ more_fours;
-    const V eights = pair.fours & more_fours;
+    const V ones = a.ones ^ b.ones ^ c.ones;
+    const V carry = majority(a.ones, b.ones, c.ones);
+    const V some_twos = a.twos ^ b.twos ^ c.twos;
+    const V some_fours = majority(a.twos, b.twos, c.twos);
+    const V twos = some_twos ^ carry;
+    const V fours = some_fours ^ (some_twos & carry);
+    const V eights = some_fours & some_twos & carry;
     const V from_0 = of_cell[terms_[0]] ^ (ones & of_cell[terms_[1]]);
     const V from_2 = of_cell[terms_[2]] ^ (ones & of_cell[terms_[3]]);
     const V from_4 = of_cell[terms_[4]] ^ (ones & of_cell[terms_[5]]);
@@ -115,11 +133,12 @@ HWY_INLINE void advance_rows(D d, const Counting& next, hn::TFromD<D>* HWY_RESTR
   auto upper = count_across(hn::Load(d, rows));
   for (const auto* end = rows + count * stride; rows != end; rows += 2 * stride) {
     const auto lower = count_across(hn::Load(d, rows + stride));
-    const auto pair = count_pair(upper, lower);
-    hn::Store(next(upper.cells, pair, above), d, rows);
-    upper = count_across(hn::Load(d, rows + 2 * stride));
-    hn::Store(next(lower.cells, pair, upper), d, rows + stride);
+    const auto below = count_across(hn::Load(d, rows + 2 * stride));
+    // Both rows start by adding the same two counts, which the compiler does once.
+    hn::Store(next(upper.cells, upper, lower, above), d, rows);
+    hn::Store(next(lower.cells, upper, lower, below), d, rows + stride);
     above = lower;
+    upper = below;
   }
 }
 
@@ -187,6 +206,63 @@ HWY_INLINE void advance_any_rows(D d, const Circuit& circuit, hn::TFromD<D>* row
   if (circuit.kind == kHexagonal)
     return advance_rows_by_block<kHexagonal>(d, circuit, rows, stride, count);
   advance_rows_by_block<kVonNeumann>(d, circuit, rows, stride, count);
+}
+
+// The code below keeps one picture in an array of vectors, with consecutive rows in consecutive
+// elements. That takes a few shuffles, but fills the vectors even if there is only one picture.
+
+// The next generation of the rows `cells`, under a circuit of that kind.
+template <Circuit::Kind kKind, typename V>
+HWY_INLINE V next_rows(const Circuit& circuit, V above, V cells, V below) {
+  if constexpr (kKind == Circuit::Kind::kLife || kKind == Circuit::Kind::kTotalistic) {
+    // Counting is the same in both directions, so here columns take the place of rows.
+    const Row<V> column = {cells, above ^ cells ^ below, majority(above, cells, below)};
+    const Row<V> west = {cells, column.ones + column.ones, column.twos + column.twos};
+    const Row<V> east = {cells, hn::ShiftRight<1>(column.ones), hn::ShiftRight<1>(column.twos)};
+    if constexpr (kKind == Circuit::Kind::kLife) {
+      return LifeCircuit()(cells, west, east, column);
+    } else {
+      return TotalisticCircuit(circuit)(cells, west, east, column);
+    }
+  } else {
+    return next_by_block<kKind>(circuit, above, cells, below);
+  }
+}
+
+// The vector that starts kRows rows below the start of `rows[0]`. Highway 1.0 cannot shift across a
+// whole vector, so this asks the compiler.
+template <std::size_t kRows, typename V, std::size_t... kElement>
+HWY_INLINE V rows_below(const V* rows, std::index_sequence<kElement...> /*elements*/) {
+  constexpr std::size_t kCount = sizeof...(kElement);
+  using Words [[gnu::vector_size(sizeof(V))]] = std::uint64_t;  // NOLINT(*-identifier-naming)
+  const V* first = rows + kRows / kCount;
+  if constexpr (kRows % kCount == 0) {
+    return *first;
+  } else {
+    const Words shifted = __builtin_shufflevector(reinterpret_cast<Words>(first[0].raw),
+                                                  reinterpret_cast<Words>(first[1].raw),
+                                                  (kElement + kRows % kCount)...);
+    return V{reinterpret_cast<decltype(V::raw)>(shifted)};
+  }
+}
+
+// Advances the first `count` vectors by one generation, in place, and moves the picture up by one
+// row. It reads two rows beyond them.
+template <Circuit::Kind kKind, typename V>
+HWY_INLINE void advance_and_raise(const Circuit& circuit, V* rows, std::size_t count) {
+  constexpr auto kElements = std::make_index_sequence<sizeof(V) / sizeof(std::uint64_t)>();
+  const auto advance = [&](std::size_t i) HWY_ATTR {
+    rows[i] = next_rows<kKind>(circuit, rows[i], rows_below<1>(rows + i, kElements),
+                               rows_below<2>(rows + i, kElements));
+  };
+  // Only the circuits that count are short enough to stay in registers.
+  if constexpr (kKind <= Circuit::Kind::kTotalistic) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) advance(i);
+  } else {
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < count; ++i) advance(i);
+  }
 }
 
 }  // namespace hashlife::HWY_NAMESPACE

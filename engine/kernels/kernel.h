@@ -45,10 +45,13 @@ class Kernel {
   // Whether the rule has two states and range 1, and so is stepped with a cell in each bit.
   // advance_tiles() and advance_rows() work only if it is.
   [[nodiscard]] bool bitwise() const { return bitwise_; }
-  // For each pass, computes the target tile as it is Tile::kGenerations after the source tiles, and
-  // records where the target changed.
-  void advance_tiles(Drift drift, std::span<TilePass> passes) const {
-    target_.advance_tiles(circuits_, drift, passes);
+  // For each pass, computes the target tile as it is `generations` after the source tiles, and
+  // records where the target changed. They are at most Tile::kGenerations.
+  void advance_tiles(Drift drift, std::size_t generations, std::span<TilePass> passes) const {
+    target_.advance_tiles(circuits_, drift, generations, passes);
+  }
+  [[nodiscard]] std::size_t count_cells(const Tile& tile) const {
+    return target_.count_cells(tile);
   }
   // Advances the rows by one generation, in place. `elapsed` is the number of generations already
   // run with this kernel, which matters if the background blinks. The outermost cells come out

@@ -143,70 +143,91 @@ void advance_squares(const Circuits& circuits, const Table<Leaf>& leaves,
   }
 }
 
-// Advances up to one tile for each vector element, with the same layout as advance_group().
-template <Drift kDrift, typename D>
-void advance_tile_group(D d, const Circuits& circuits, std::span<TilePass> passes) {
+using TileTag = hn::CappedTag<std::uint64_t, Tile::kOverlap>;
+constexpr std::size_t kRowsPerVector = hn::MaxLanes(TileTag());
+
+template <Circuit::Kind kKind, Drift kDrift>
+HWY_INLINE void advance_tile(const Circuits& circuits, std::size_t generations, TilePass& pass) {
   constexpr bool kForwards = kDrift == Drift::kSouthEast;
-  constexpr std::size_t kElements = hn::MaxLanes(D());
   constexpr std::size_t kRows = Tile::kHeight + Tile::kOverlap;
   constexpr std::size_t kNorthRows = kForwards ? Tile::kHeight : Tile::kOverlap;
-  constexpr std::size_t kWestColumns = kForwards ? Tile::kWidth : Tile::kOverlap;
-  HWY_ALIGN std::array<std::uint64_t, kRows * kElements> buffer;  // NOLINT(*-member-init)
-  const auto row = [&](std::size_t y) { return buffer.data() + y * kElements; };
+  constexpr int kWestColumns = kForwards ? Tile::kWidth : Tile::kOverlap;
+  const TileTag d;
 
-  for (std::size_t element = 0; element < kElements; ++element) {
-    // Join the four sources into the new tile and its margins. Spare elements repeat the last pass.
-    const auto sources = passes[std::min(element, passes.size() - 1)].sources;
-#pragma GCC unroll 64
-    for (std::size_t y = 0; y < kRows; ++y) {
-      const std::size_t west = y < kNorthRows ? 0 : 2;
-      const std::size_t from = (y + Tile::kHeight - kNorthRows) % Tile::kHeight;
-      row(y)[element] = sources[west]->rows[from] >> (Tile::kWidth - kWestColumns) |
-                        sources[west + 1]->rows[from] << kWestColumns;
+  // Join the four sources into the new tile and its margins. The last vector is only padding.
+  std::array<hn::Vec<TileTag>, kRows / kRowsPerVector + 1> rows;  // NOLINT(*-member-init)
+#pragma GCC unroll 32
+  for (std::size_t y = 0; y < kRows; y += kRowsPerVector) {
+    const std::size_t west = y < kNorthRows ? 0 : 2;
+    const std::size_t from = (y + Tile::kHeight - kNorthRows) % Tile::kHeight;
+    rows[y / kRowsPerVector] =
+        hn::ShiftRight<Tile::kWidth - kWestColumns>(hn::Load(d, &pass.sources[west]->rows[from])) |
+        hn::ShiftLeft<kWestColumns>(hn::Load(d, &pass.sources[west + 1]->rows[from]));
+  }
+  rows.back() = hn::Zero(d);
+
+  // Each generation leaves two rows fewer that are right.
+#pragma GCC unroll 4
+  for (std::size_t done = 0; done < Tile::kGenerations; ++done) {
+    const std::size_t count = (kRows - 2 * (done + 1) + kRowsPerVector - 1) / kRowsPerVector;
+    if (done < generations) [[likely]] {
+      advance_and_raise<kKind>(circuits[done % 2], rows.data(), count);
+    } else {
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < count; ++i)
+        rows[i] = rows_below<1>(&rows[i], std::make_index_sequence<kRowsPerVector>());
     }
   }
 
-  for (std::size_t spare = Tile::kGenerations; spare-- > 0;) {
-    advance_any_rows(d, circuits[(Tile::kGenerations - 1 - spare) % 2],
-                     row(Tile::kGenerations - spare), kElements, Tile::kHeight + 2 * spare);
-  }
-
-  // Drop the margin at both ends of each row.
-  for (std::size_t y = Tile::kGenerations; y < Tile::kGenerations + Tile::kHeight; ++y) {
-    hn::Store(
-        hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(hn::Load(d, row(y)))), d,
-        row(y));
+  auto at_end = hn::Zero(d);
+  auto anywhere = hn::Zero(d);
+#pragma GCC unroll 24
+  for (std::size_t y = 0; y < Tile::kHeight; y += kRowsPerVector) {
+    // Drop the margin at both ends of each row.
+    const auto cells =
+        hn::ShiftRight<Tile::kOverlap>(hn::ShiftLeft<Tile::kGenerations>(rows[y / kRowsPerVector]));
+    const auto changes = cells ^ hn::Load(d, &pass.target->rows[y]);
+    hn::Store(cells, d, &pass.target->rows[y]);
+    anywhere |= changes;
+    if (kForwards ? y >= Tile::kHeight - Tile::kOverlap : y < Tile::kOverlap) at_end |= changes;
   }
   // The columns of the side edge (see TilePass).
-  constexpr std::uint64_t kSide = ((1ULL << Tile::kOverlap) - 1) << (kWestColumns - Tile::kOverlap);
-  for (std::size_t element = 0; element < passes.size(); ++element) {
-    Tile& target = *passes[element].target;
-    std::uint64_t at_end = 0;
-    std::uint64_t elsewhere = 0;
-#pragma GCC unroll 64
-    for (std::size_t y = 0; y < Tile::kHeight; ++y) {
-      const bool end = kForwards ? y >= Tile::kHeight - Tile::kOverlap : y < Tile::kOverlap;
-      const std::uint64_t cells = row(Tile::kGenerations + y)[element];
-      (end ? at_end : elsewhere) |= std::exchange(target.rows[y], cells) ^ cells;
-    }
-    const std::uint64_t anywhere = at_end | elsewhere;
-    passes[element].changes = (anywhere != 0 ? TilePass::kAnywhere : 0) |
-                              ((anywhere & kSide) != 0 ? TilePass::kSideEdge : 0) |
-                              (at_end != 0 ? TilePass::kEndEdge : 0) |
-                              ((at_end & kSide) != 0 ? TilePass::kCorner : 0);
+  const auto side = hn::Set(d, ((1ULL << Tile::kOverlap) - 1) << (kWestColumns - Tile::kOverlap));
+  const auto any = [&](auto bits) HWY_ATTR {
+    return static_cast<unsigned>(!hn::AllTrue(d, bits == hn::Zero(d)));
+  };
+  pass.changes = any(anywhere) * TilePass::kAnywhere | any(anywhere & side) * TilePass::kSideEdge |
+                 any(at_end) * TilePass::kEndEdge | any(at_end & side) * TilePass::kCorner;
+}
+
+template <Circuit::Kind kKind>
+HWY_NOINLINE void advance_tiles_under(const Circuits& circuits, Drift drift,
+                                      std::size_t generations, std::span<TilePass> passes) {
+  if (drift == Drift::kSouthEast) {
+    for (TilePass& pass : passes)
+      advance_tile<kKind, Drift::kSouthEast>(circuits, generations, pass);
+  } else {
+    for (TilePass& pass : passes)
+      advance_tile<kKind, Drift::kNorthWest>(circuits, generations, pass);
   }
 }
 
-void advance_tiles(const Circuits& circuits, Drift drift, std::span<TilePass> passes) {
-  const hn::CappedTag<std::uint64_t, 8> d;
-  for (std::size_t done = 0; done < passes.size(); done += hn::Lanes(d)) {
-    const auto group = passes.subspan(done, std::min(hn::Lanes(d), passes.size() - done));
-    if (drift == Drift::kSouthEast) {
-      advance_tile_group<Drift::kSouthEast>(d, circuits, group);
-    } else {
-      advance_tile_group<Drift::kNorthWest>(d, circuits, group);
-    }
-  }
+void advance_tiles(const Circuits& circuits, Drift drift, std::size_t generations,
+                   std::span<TilePass> passes) {
+  using enum Circuit::Kind;
+  constexpr std::array kByKind = {advance_tiles_under<kLife>, advance_tiles_under<kTotalistic>,
+                                  advance_tiles_under<kVonNeumann>, advance_tiles_under<kHexagonal>,
+                                  advance_tiles_under<kMoore>};
+  kByKind[static_cast<std::size_t>(std::max(circuits[0].kind, circuits[1].kind))](
+      circuits, drift, generations, passes);
+}
+
+std::size_t count_cells(const Tile& tile) {
+  const TileTag d;
+  auto counts = hn::Zero(d);
+  for (std::size_t y = 0; y < Tile::kHeight; y += kRowsPerVector)
+    counts += hn::PopulationCount(hn::Load(d, &tile.rows[y]));
+  return hn::GetLane(hn::SumOfLanes(d, counts));
 }
 
 void advance_square_rows(const Circuit& circuit, SquareRows& rows) {
@@ -224,7 +245,8 @@ void advance_word_rows(const Circuit& circuit, std::span<WordRow> rows) {
 }  // namespace
 
 VectorTarget this_target(std::string_view name) {
-  return {name,          advance_squares,   advance_tiles, advance_square_rows, advance_word_rows,
+  return {name,          advance_squares,     advance_tiles,
+          count_cells,   advance_square_rows, advance_word_rows,
           advance_cells, advance_wide_cells};
 }
 

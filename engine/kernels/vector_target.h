@@ -46,7 +46,8 @@ struct alignas(16) BlockTables {
 struct VectorTarget {
   std::string_view name;
   void (*advance_squares)(const Circuits&, const Table<Leaf>&, std::span<const Quad>, int, Leaf*);
-  void (*advance_tiles)(const Circuits&, Drift, std::span<TilePass>);
+  void (*advance_tiles)(const Circuits&, Drift, std::size_t, std::span<TilePass>);
+  std::size_t (*count_cells)(const Tile&);
   void (*advance_square_rows)(const Circuit&, SquareRows&);
   void (*advance_word_rows)(const Circuit&, std::span<WordRow>);
   void (*advance_cells)(const BlockTables&, const CellPass&);

@@ -24,7 +24,7 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
   // shorter than the trip.
   if (left > 0) {
     const std::optional<SideTrip> trip = std::exchange(run->side_trip, {});
-    if (trip && trip->generations <= left * 4) {
+    if (trip && trip->generations <= left * policy::kLongestUndoneSideTrip) {
       left += trip->generations;
       run->elapsed -= trip->generations;
       kernel = kernel.after(trip->generations);

@@ -73,7 +73,7 @@ class Driver {
   std::array<Stepper, kDirectWayCount> ways_ = {
       std::bind_front(&Hashing::advance, &hashing_),
       std::bind_front(&StreamLife::advance, &streams_),
-      std::bind_front(advance_tiles, std::ref(pool_)), advance_rows,
+      std::bind_front(advance_tiles, std::ref(pool_)), advance_wolfram_rows,
       std::bind_front(advance_flat_grid, std::ref(pool_))};
   std::unique_ptr<Run> last_run_;
   std::array<Work, kWayCount> work_;

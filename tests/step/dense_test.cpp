@@ -19,7 +19,8 @@ TEST_CASE("Rows agree with naive Life under Wolfram's rules, from any cells at a
     const BigInt x = BigInt(below(random, 99)) << below(random, 90);
     const int generations = 1 + below(random, 24);
     const Tree start = to_tree(world.store, cells, x, -x);
-    const auto [tree, outcome] = advance_rows({start, Kernel(rule), 0}, {Way::kRows, generations});
+    const auto [tree, outcome] =
+        advance_wolfram_rows({start, Kernel(rule), 0}, {Way::kRows, generations});
     REQUIRE(outcome.generations == (cells.empty() ? 0 : generations));
     REQUIRE(to_cells(tree, x, -x) == naive_advance(cells, rule, generations));
   }

@@ -120,12 +120,13 @@ TEST_CASE("Tiles agree with naive Life for any rule on every target") {
       Cells cells = moved(soup(random, 1 + below(random, 70), 1 + below(random, 30)),
                           below(random, 99), below(random, 99));
       cells.merge(moved(glider(), -below(random, 99), -below(random, 99)));
-      TileField field(to_tree(world.store, cells, x, -x));
+      const Tree start = to_tree(world.store, cells, x, -x);
+      TileField field(start.store());
+      field.load(start);
       for (int left = kernel.rule().steps_like(Rule()) ? 20 : 3; left > 0; --left) {
-        TileField::Activity activity;
-        field.advance_round(kernel, pool, activity);
+        field.advance_round(kernel, pool);
         cells = naive_advance(cells, kernel.rule(), TileField::kRoundGenerations);
-        REQUIRE(to_cells(field.tree(), x, -x) == cells);
+        REQUIRE(to_cells(field.tree(start.x(), start.y()), x, -x) == cells);
       }
     }
   }

@@ -13,9 +13,8 @@ std::int64_t capped(const BigInt& generations) {
 }
 
 // Runs rounds until the order is carried out. `round` does one, and returns nothing if it cannot.
-template <typename Field>
-Stretch in_rounds(const Field& field, double sites, const Start& start, const Order& order,
-                  absl::FunctionRef<std::optional<TileRound>()> round) {
+Stretch in_rounds(absl::FunctionRef<Tree()> result, double sites, const Start& start,
+                  const Order& order, absl::FunctionRef<std::optional<TileRound>()> round) {
   const std::int64_t most_rounds = capped(order.limit) / TileField::kRoundGenerations;
   Work work = {.cost = costs::of_tile_conversion(sites)};
   std::int64_t rounds = 0;
@@ -29,12 +28,11 @@ Stretch in_rounds(const Field& field, double sites, const Start& start, const Or
     if (order.judge) verdict = order.judge(*done);
   }
   if (verdict == Order::Verdict::kAbandon) return {start.tree, {0, work}};
-  return {field.tree(), {rounds * TileField::kRoundGenerations, work}};
+  return {result(), {rounds * TileField::kRoundGenerations, work}};
 }
 
 TileRound round_of_tiles(TileField& field, const Kernel& kernel, ThreadPool& pool) {
-  TileField::Activity activity;
-  field.advance_round(kernel, pool, activity);
+  const TileField::Activity activity = field.advance_round(kernel, pool);
   const auto sites = static_cast<double>(field.sites());
   const double passes =
       static_cast<double>(activity.computed) * costs::kTilePass * kernel.tile_cost();
@@ -50,14 +48,17 @@ Stretch advance_cells(const Tree& tree, const Start& start, const Order& order) 
   CellField field(tree);
   const double sites = field.cells() / costs::kCellsPerSite;
 
-  return in_rounds(field, sites, start, order, [&]() -> std::optional<TileRound> {
-    if (!field.has_room_for(TileField::kRoundGenerations)) return std::nullopt;
-    std::size_t changed = 0;
-    for (int i = 0; i < TileField::kRoundGenerations; ++i) changed += field.advance(start.kernel);
-    const double cost = static_cast<double>(changed) * costs::kChangedCell + costs::kEmptyRound;
+  return in_rounds([&] { return field.tree(); }, sites, start, order,
+                   [&]() -> std::optional<TileRound> {
+                     if (!field.has_room_for(TileField::kRoundGenerations)) return std::nullopt;
+                     std::size_t changed = 0;
+                     for (int i = 0; i < TileField::kRoundGenerations; ++i)
+                       changed += field.advance(start.kernel);
+                     const double cost =
+                         static_cast<double>(changed) * costs::kChangedCell + costs::kEmptyRound;
 
-    return TileRound{cost, sites};
-  });
+                     return TileRound{cost, sites};
+                   });
 }
 
 }  // namespace
@@ -69,8 +70,10 @@ Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) 
   if (start.kernel.cell_by_cell() && CellField::suits(tree))
     return advance_cells(tree, start, order);
   if (!start.kernel.bitwise()) return {start.tree};
-  TileField field(tree);
-  return in_rounds(field, static_cast<double>(field.sites()), start, order,
+  TileField field(tree.store());
+  field.load(tree);
+  return in_rounds([&] { return field.tree(tree.x(), tree.y()); },
+                   static_cast<double>(field.sites()), start, order,
                    [&] { return std::optional(round_of_tiles(field, start.kernel, pool)); });
 }
 

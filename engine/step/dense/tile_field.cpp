@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <mutex>
+#include <numeric>
 
 #include "engine/tree/row_builder.h"
 
 namespace hashlife {
 namespace {
 
-constexpr auto kWidth = static_cast<std::int64_t>(Tile::kWidth);
-constexpr auto kHeight = static_cast<std::int64_t>(Tile::kHeight);
 constexpr std::size_t kMaxSites = std::size_t{1} << 31;
 constexpr std::uint8_t kDue = TilePass::kAnywhere;
 constexpr unsigned kEverywhere = 15;
@@ -23,6 +23,10 @@ constexpr int kFingerprintsLog2 = 16;
 // Tiles that are worth a task of their own, some ten microseconds.
 constexpr std::size_t kLeastTiles = 64;
 
+// So many empty sites are not worth dropping.
+constexpr std::size_t kFewSites = 256;
+constexpr std::size_t kGrowthBeforeTidying = 2;
+
 // The position of a neighbour that the pass on this side reads.
 std::pair<std::int64_t, std::int64_t> towards(const std::pair<std::int64_t, std::int64_t>& position,
                                               std::size_t side, std::size_t neighbour) {
@@ -31,53 +35,84 @@ std::pair<std::int64_t, std::int64_t> towards(const std::pair<std::int64_t, std:
           position.second + (neighbour % 2 != 0 ? sign : 0)};
 }
 
-// The first flag from `index` on that is set, or `end`. Most are clear where a pattern grows at a
-// front, so it passes over eight at a time. No other thread may be writing them.
-std::size_t next_set(const std::atomic<std::uint8_t>* flags, std::size_t index, std::size_t end) {
-  for (std::uint64_t word = 0; index + sizeof word <= end; index += sizeof word) {
-    std::memcpy(&word, flags + index, sizeof word);
-    if (word != 0) return index + std::countr_zero(word) / 8;
-  }
-  while (index < end && flags[index].load(kRelaxed) == 0) ++index;
-  return index;
+bool is_empty(const Tile& tile) {
+  return std::reduce(tile.rows.begin(), tile.rows.end(), std::uint64_t{0}, std::bit_or()) == 0;
 }
 
-bool is_empty(const Tile& tile) { return tile.rows == Tile().rows; }
+// Rounds down, also below zero.
+std::int64_t tile_of(std::int64_t cell, std::int64_t side) {
+  return (cell < 0 ? cell - side + 1 : cell) / side;
+}
 
 }  // namespace
 
-TileField::TileField(const Tree& tree)
-    : store_(&tree.store()),
-      x_(tree.x()),
-      y_(tree.y()),
-      sites_(store_->budget(), kMaxSites * sizeof(Site)),
-      flags_{PageArray(store_->budget(), store_->budget().limit() / sizeof(Site)),
-             PageArray(store_->budget(), store_->budget().limit() / sizeof(Site))},
-      fingerprints_(store_->budget(), sizeof(std::uint16_t) << kFingerprintsLog2),
-      index_(Allocator<Id>(store_->budget())) {
-  fingerprints_.resize_to_fill(sizeof(std::uint16_t) << kFingerprintsLog2);
-  count_ = 1;
+TileField::TileField(Store& store)
+    : store_(&store),
+      sites_(store.budget(), kMaxSites * sizeof(Site)),
+      flags_{PageArray(store.budget(), store.budget().limit() / sizeof(Site)),
+             PageArray(store.budget(), store.budget().limit() / sizeof(Site))},
+      due_(store.budget(), kMaxSites * sizeof(Index)),
+      fingerprints_(store.budget(), sizeof(std::uint16_t) << kFingerprintsLog2),
+      index_(Allocator<Id>(store.budget())),
+      filled_(store.budget()) {
+  make_room();
+}
+
+void TileField::load(const Tree& tree) {
+  clear();
   StopCheck stop_check(store_->control());
   each_leaf(tree, [&](Id leaf, std::int64_t x, std::int64_t y) {
     stop_check.poll();
-    paint(store_->leaf(leaf), x, y);
+    for (const std::uint16_t cells : store_->leaf(leaf).rows) paint(x, y++, cells);
     return true;
   });
-  // These tiles are not yet the result of any pass, so both passes are due.
-  for (Index index = 1, painted = static_cast<Index>(count_); index < painted; ++index) {
-    wake_all_around(index, 1, kEverywhere);
-    flags(1)[index] = kDue;
+  wake();
+  if (count_ > kFewSites) drop_empty_sites();
+}
+
+void TileField::clear() {
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (std::size_t index = 0; index < count_; ++index) flags(side)[index].store(0, kRelaxed);
   }
-  drop_empty_sites();
-  last_computed_ = count_;
+  index_.clear();
+  count_ = tidy_count_ = 1;
+  last_painted_ = kBlank;
+}
+
+void TileField::paint(std::int64_t x, std::int64_t y, std::uint64_t cells) {
+  const std::int64_t row = tile_of(y, kHeight);
+  std::int64_t column = tile_of(x, kWidth);
+  const std::int64_t shift = x - column * kWidth;
+  for (const std::uint64_t piece :
+       {cells << shift & ((std::uint64_t{1} << kWidth) - 1), cells >> (kWidth - shift)}) {
+    const Position position = {row, column++};
+    if (piece == 0) continue;
+    if (last_painted_ == kBlank || site(last_painted_).position != position)
+      last_painted_ = site_at(position);
+    site(last_painted_).tiles[0].rows[y - row * kHeight] |= piece;
+    site(last_painted_).population = kUncounted;
+  }
+}
+
+// The tiles cannot be taken for the result of a pass, so both passes are due around any with cells.
+void TileField::wake() {
+  for (Index index = 1, known = static_cast<Index>(count_); index < known; ++index) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (!is_empty(site(index).tiles[1 - side])) wake_all_around(index, side, kEverywhere);
+      flags(side)[index].store(kDue, kRelaxed);
+    }
+  }
+}
+
+void TileField::make_room() {
+  sites_.resize_to_fill((count_ + count_ / 8 + 64) * sizeof(Site));
+  for (PageArray& flags : flags_) flags.resize(sites_.size() / sizeof(Site));
+  due_.resize(sites_.size() / sizeof(Site) * sizeof(Index));
 }
 
 TileField::Index TileField::site_at(const Position& position) {
   if (const auto found = index_.find(position); found != index_.end()) return found->second;
-  if ((count_ + 1) * sizeof(Site) > sites_.size()) {
-    sites_.resize_to_fill((count_ + count_ / 8 + 64) * sizeof(Site));
-    for (PageArray& flags : flags_) flags.resize(sites_.size() / sizeof(Site));
-  }
+  if ((count_ + 1) * sizeof(Site) > sites_.size()) make_room();
   const auto index = static_cast<Index>(count_++);
   // Blocks are large enough for a ship to stay in one while its windows come round again.
   const auto block =
@@ -102,21 +137,6 @@ void TileField::link(Index index) {
   }
 }
 
-void TileField::paint(const Leaf& leaf, std::int64_t x, std::int64_t y) {
-  for (std::int64_t row = y / kHeight; row * kHeight < y + kLeafSide; ++row) {
-    for (std::int64_t column = x / kWidth; column * kWidth < x + kLeafSide; ++column) {
-      Tile& tile = site(site_at({row, column})).tiles[0];
-      const std::int64_t shift = x - column * kWidth;
-      for (auto at = std::max(y, row * kHeight); at < std::min(y + kLeafSide, (row + 1) * kHeight);
-           ++at) {
-        const std::uint64_t cells = leaf.rows[at - y];
-        tile.rows[at - row * kHeight] |=
-            (shift < 0 ? cells >> -shift : cells << shift) & ((1ULL << kWidth) - 1);
-      }
-    }
-  }
-}
-
 // After the pass on `side` changed a tile, the opposite pass is due wherever it reads that change.
 void TileField::wake_all_around(Index index, std::size_t side, unsigned changes) {
   for (std::size_t neighbour = 0; neighbour < 4; ++neighbour) {
@@ -126,81 +146,123 @@ void TileField::wake_all_around(Index index, std::size_t side, unsigned changes)
   }
 }
 
-void TileField::advance_round(const Kernel& kernel, ThreadPool& pool, Activity& activity) {
-  pass(kernel, pool, 0, activity);
-  pass(kernel, pool, 1, activity);
-  if (count_ > tidy_count_ + tidy_count_ / 2 + 256) drop_empty_sites();
+TileField::Activity TileField::advance_round(const Kernel& kernel, ThreadPool& pool) {
+  store_->control().check();
+  if (fingerprints_.size() == 0)
+    fingerprints_.resize_to_fill(sizeof(std::uint16_t) << kFingerprintsLog2);
+  Activity activity = pass(kernel, 0, Tile::kGenerations, &pool);
+  return activity += pass(kernel, 1, Tile::kGenerations, &pool);
 }
 
-void TileField::pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, Activity& activity) {
-  store_->control().check();
-  const std::size_t computed_before = activity.computed;
-  // A small field stays in the threads' caches if each keeps to one piece.
-  const std::size_t pieces_each =
-      std::clamp<std::size_t>(last_computed_ / (16 * kLeastTiles), 1, 4);
-  const std::size_t pieces = std::min(last_computed_ / kLeastTiles, pieces_each * pool.size());
-  if (pool.has_idle_cores() && pieces > 1) {
-    pool.fork(0, pieces, [&](std::size_t piece, WorkerId /*id*/) {
-      pass_range(kernel, side, count_ * piece / pieces, count_ * (piece + 1) / pieces, activity);
+std::size_t TileField::advance(const Kernel& kernel, std::int64_t generations) {
+  std::size_t computed = 0;
+  for (; generations > 0; generations -= kRoundGenerations) {
+    const auto length =
+        static_cast<std::size_t>(std::min<std::int64_t>(generations, kRoundGenerations));
+    const std::size_t first = std::min(length, Tile::kGenerations);
+    // A tile may be skipped only if this round is as long as the last.
+    if (length < kRoundGenerations) wake();
+    computed += pass(kernel, 0, first, nullptr).computed;
+    computed += pass(kernel, 1, length - first, nullptr).computed;
+    if (length < kRoundGenerations) wake();
+  }
+  return computed;
+}
+
+TileField::Activity TileField::pass(const Kernel& kernel, std::size_t side, std::size_t generations,
+                                    ThreadPool* pool) {
+  const std::span<const Index> due = take_due(side);
+  const std::size_t sample_one_in =
+      pool != nullptr && side == 0 ? std::bit_ceil(due.size() / kSampleSize + 1) : 0;
+  Activity activity;
+  if (pool != nullptr && pool->has_idle_cores() && due.size() >= 2 * kLeastTiles) {
+    // A small field stays in the threads' caches if each keeps to one piece.
+    const std::size_t pieces_each = std::clamp<std::size_t>(due.size() / (16 * kLeastTiles), 1, 4);
+    const std::size_t pieces = std::min(due.size() / kLeastTiles, pieces_each * pool->size());
+    std::mutex mutex;
+    pool->fork(0, pieces, [&](std::size_t piece, WorkerId /*id*/) {
+      const std::size_t begin = due.size() * piece / pieces;
+      const Activity own =
+          compute(kernel, side, generations,
+                  due.subspan(begin, due.size() * (piece + 1) / pieces - begin), sample_one_in);
+      const std::scoped_lock lock(mutex);
+      activity += own;
     });
   } else {
-    pass_range(kernel, side, 0, count_, activity);
+    activity = compute(kernel, side, generations, due, sample_one_in);
   }
-  if (activity.spread.exchange(false)) {
-    for (std::size_t index = 1; (index = next_set(flags(side), index, count_)) < count_; ++index)
-      wake_all_around(static_cast<Index>(index), side, flags(side)[index].exchange(0));
+  if (activity.spread) {
+    for (const Index index : due) {
+      const unsigned unheard = flags(side)[index].load(kRelaxed);
+      if (unheard == 0) continue;
+      wake_all_around(index, side, unheard);
+      flags(side)[index].store(0, kRelaxed);
+    }
   }
-  last_computed_ = activity.computed - computed_before;
+  if (side == 1 && count_ > tidy_count_ * kGrowthBeforeTidying + kFewSites) drop_empty_sites();
+  return activity;
 }
 
-// Writes only this range's targets and flags, and sets flags of the opposite pass anywhere.
-void TileField::pass_range(const Kernel& kernel, std::size_t side, std::size_t begin,
-                           std::size_t end, Activity& activity) {
+// Most flags are clear, so this gathers 64 of them into the bits of a word. Multiplying moves the
+// lowest bits of eight bytes into the top byte.
+std::span<const TileField::Index> TileField::take_due(std::size_t side) {
+  constexpr std::uint64_t kGatherBits = 0x0102040810204080;
+  Index* const due = due_.as<Index>();
+  std::size_t count = 0;
+  for (std::size_t first = 0; first < count_; first += 64) {
+    std::array<std::uint64_t, 8> words;  // NOLINT(*-member-init)
+    std::memcpy(words.data(), flags(side) + first, sizeof words);
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < words.size(); ++i) bits |= words[i] * kGatherBits >> 56 << 8 * i;
+    for (; bits != 0; bits &= bits - 1)
+      due[count++] = static_cast<Index>(first + std::countr_zero(bits));
+  }
+  return {due, count};
+}
+
+// Writes only these sites' targets and flags, and sets flags of the opposite pass anywhere.
+TileField::Activity TileField::compute(const Kernel& kernel, std::size_t side,
+                                       std::size_t generations, std::span<const Index> due,
+                                       std::size_t sample_one_in) {
   constexpr std::size_t kBatch = 32;
-  std::array<Index, kBatch> indices{};
-  std::array<TilePass, kBatch> passes{};
-  std::atomic<std::uint8_t>* const due = flags(side);
-  std::atomic<std::uint8_t>* const due_next = flags(1 - side);
+  std::array<TilePass, kBatch> passes;  // NOLINT(*-member-init)
+  std::atomic<std::uint8_t>* const own_flags = flags(side);
+  std::atomic<std::uint8_t>* const next_flags = flags(1 - side);
   Site* const sites = &site(0);
-  const std::size_t one_in = std::bit_ceil(last_computed_ / kSampleSize + 1);
-  const std::size_t highest_key = ~std::uint32_t{0} / one_in;
+  std::atomic<std::uint8_t> nobody;
+  const std::size_t mirror = side == 0 ? 0 : 3;
   StopCheck stop_check(store_->control());
-  std::size_t computed = 0;
-  std::size_t novel = 0;
-  for (std::size_t next = begin; next < end;) {
-    std::size_t count = 0;
-    while (count < kBatch && (next = next_set(due, next, end)) < end)
-      indices[count++] = static_cast<Index>(next++);
+  Activity activity = {.computed = due.size()};
+  for (std::size_t count = 0; !due.empty(); due = due.subspan(count)) {
+    count = std::min(due.size(), kBatch);
     for (std::size_t i = 0; i < count; ++i) {
-      Site& here = sites[indices[i]];
-      for (std::size_t corner = 0; corner < 4; ++corner) {
-        passes[i].sources[corner] =
-            &sites[here.neighbours[side][side == 0 ? corner : 3 - corner]].tiles[side];
-      }
+      Site& here = sites[due[i]];
+      for (std::size_t corner = 0; corner < 4; ++corner)
+        passes[i].sources[corner] = &sites[here.neighbours[side][corner ^ mirror]].tiles[side];
       passes[i].target = &here.tiles[1 - side];
+      here.population = kUncounted;
     }
-    kernel.advance_tiles(side == 0 ? Drift::kSouthEast : Drift::kNorthWest,
+    kernel.advance_tiles(side == 0 ? Drift::kSouthEast : Drift::kNorthWest, generations,
                          std::span(passes).first(count));
     for (std::size_t i = 0; i < count; ++i) {
+      const Site& here = sites[due[i]];
       const unsigned changes = passes[i].changes;
-      unsigned unheard = 0;
-      std::atomic<std::uint8_t> nobody;
+      // These go by arithmetic, since a branch would be as good as random.
+      unsigned missing = 0;
       for (std::size_t neighbour = 0; neighbour < 4; ++neighbour) {
-        const Index reader = sites[indices[i]].neighbours[side][neighbour];
-        const unsigned reaches = changes & 1U << neighbour;
-        (reaches != 0 && reader != kBlank ? due_next[reader] : nobody).store(kDue, kRelaxed);
-        unheard |= reader == kBlank ? reaches : 0;
+        const Index reader = here.neighbours[side][neighbour];
+        missing |= static_cast<unsigned>(reader == kBlank) << neighbour;
+        const std::array<std::atomic<std::uint8_t>*, 2> targets = {&nobody, next_flags + reader};
+        targets[(changes & ~missing) >> neighbour & 1]->store(kDue, kRelaxed);
       }
-      due[indices[i]].store(static_cast<std::uint8_t>(unheard), kRelaxed);
-      if (unheard != 0) activity.spread.store(true, kRelaxed);
-      if (sites[indices[i]].sample_key <= highest_key && changes != 0 && side == 0)
-        novel += 2 * one_in * novel_windows(*passes[i].target);
+      own_flags[due[i]].store(static_cast<std::uint8_t>(changes & missing), kRelaxed);
+      activity.spread |= (changes & missing) != 0;
+      if (sample_one_in != 0 && here.sample_key * sample_one_in >> 32 == 0 && changes != 0)
+        activity.novel += 2 * sample_one_in * novel_windows(*passes[i].target);
     }
-    computed += count;
     stop_check.poll();
   }
-  activity.computed += computed;
-  activity.novel += novel;
+  return activity;
 }
 
 // Windows lie 8 cells apart, as tiles do, so that a ship's windows repeat wherever it is.
@@ -248,39 +310,44 @@ void TileField::drop_empty_sites() {
   }
   count_ = tidy_count_ = static_cast<std::size_t>(unused - order.begin());
   index_.clear();
+  last_painted_ = kBlank;
   for (Index index = 1; index < count_; ++index) link(index);
 }
 
-Tree TileField::tree() const {
-  Vector<const Site*> filled(store_->budget());
-  for (std::size_t index = 1; index < count_; ++index) {
-    if (!is_empty(site(index).tiles[0])) filled.push_back(&site(index));
+std::int64_t TileField::population(const Kernel& kernel) {
+  std::int64_t sum = 0;
+  for (Site& here : std::span(&site(0), count_)) {
+    if (here.population == kUncounted)
+      here.population = static_cast<std::int32_t>(kernel.count_cells(here.tiles[0]));
+    sum += here.population;
   }
-  if (filled.empty()) return Tree(*store_);
-  std::ranges::sort(filled, {}, &Site::position);
-  std::int64_t left = filled.front()->position.second;
-  for (const Site* here : filled) left = std::min(left, here->position.second);
+  return sum;
+}
 
-  std::int64_t row = filled.front()->position.first;
-  RowBuilder builder(*store_, x_ + left * kWidth, y_ + row * kHeight);
-  for (auto first = filled.begin(); first != filled.end(); ++row) {
-    builder.end_rows(((*first)->position.first - row) * kHeight);
-    row = (*first)->position.first;
-    const auto last = std::find_if(first, filled.end(),
-                                   [&](const Site* here) { return here->position.first != row; });
-    for (std::size_t y = 0; y < Tile::kHeight; ++y) {
-      std::int64_t column = left;
-      for (const Site* here : std::span(first, last)) {
-        if (here->tiles[0].rows[y] == 0) continue;
-        if (here->position.second != column)
-          builder.add_run(false, (here->position.second - column) * kWidth);
-        builder.add_cells(here->tiles[0].rows[y], Tile::kWidth);
-        column = here->position.second + 1;
-      }
-      builder.end_rows(1);
-    }
-    first = last;
+void TileField::sort_filled_sites() {
+  filled_.clear();
+  for (const Site& here : std::span(&site(0), count_)) {
+    if (here.population != 0 && !is_empty(here.tiles[0])) filled_.push_back(&here);
   }
+  std::ranges::sort(filled_, {}, &Site::position);
+}
+
+Tree TileField::tree(const BigInt& x, const BigInt& y) {
+  Position corner = {};
+  for (const Site& here : std::span(&site(0), count_))
+    corner = {std::min(corner.first, here.position.first * kHeight),
+              std::min(corner.second, here.position.second * kWidth)};
+  RowBuilder builder(*store_, x + corner.second, y + corner.first);
+  Position next = corner;
+  each_piece([&](std::int64_t column, std::int64_t row, std::uint64_t cells) {
+    if (row != next.first) {
+      builder.end_rows(row - next.first);
+      next.second = corner.second;
+    }
+    if (column != next.second) builder.add_run(false, column - next.second);
+    builder.add_cells(cells, Tile::kWidth);
+    next = {row, column + kWidth};
+  });
   return builder.finish();
 }
 

@@ -23,26 +23,64 @@ class TileField {
   static constexpr int kRoundGenerations = 2 * Tile::kGenerations;
   static constexpr int kHighestLevel = 60;
 
-  explicit TileField(const Tree& tree);
+  explicit TileField(Store& store);
 
-  // What the passes of a round have done. Threads add to it.
+  // Replaces the cells. Places in the field count from the corner of the tree's square.
+  void load(const Tree& tree);
+  // Another way to replace them: clear(), paint() each piece of a row, and then wake().
+  void clear();
+  // Bit i of `cells` is the cell at x + i. There are at most kLeafSide of them.
+  void paint(std::int64_t x, std::int64_t y, std::uint64_t cells);
+  // Makes the next round compute every tile.
+  void wake();
+
+  // What the passes of a round have done.
   struct Activity {
-    std::atomic<std::size_t> computed = 0;
+    std::size_t computed = 0;
     // An estimate of the 16x16 windows in the computed tiles that were never seen before. A tile
     // has 12.
-    std::atomic<std::size_t> novel = 0;
+    std::size_t novel = 0;
     // A change has reached a neighbour that does not exist yet.
-    std::atomic<bool> spread = false;
-  };
-  void advance_round(const Kernel& kernel, ThreadPool& pool, Activity& activity);
+    bool spread = false;
 
-  [[nodiscard]] Tree tree() const;
+    Activity& operator+=(const Activity& other) {
+      return *this = {computed + other.computed, novel + other.novel, spread || other.spread};
+    }
+  };
+  // A round for the driver, which shares the work among threads and estimates its novelty.
+  Activity advance_round(const Kernel& kernel, ThreadPool& pool);
+  // Any number of generations, on this thread alone. Returns the number of tiles that it computed.
+  std::size_t advance(const Kernel& kernel, std::int64_t generations);
+
+  // It counts again only the tiles that have been computed since the last call.
+  std::int64_t population(const Kernel& kernel);
+  // Visits the live cells in reading order, in pieces as paint() takes them but a tile wide.
+  template <typename Visit>
+  void each_piece(Visit visit) {
+    sort_filled_sites();
+    for (auto first = filled_.begin(), last = first; first != filled_.end(); first = last) {
+      const std::int64_t row = (*first)->position.first;
+      while (last != filled_.end() && (*last)->position.first == row) ++last;
+      for (std::size_t y = 0; y < Tile::kHeight; ++y) {
+        for (const Site* here : std::span(first, last)) {
+          if (const std::uint64_t cells = here->tiles[0].rows[y])
+            visit(here->position.second * kWidth, row * kHeight + static_cast<std::int64_t>(y),
+                  cells);
+        }
+      }
+    }
+  }
+  // (x, y) is the place that the field's origin gets.
+  Tree tree(const BigInt& x, const BigInt& y);
   [[nodiscard]] std::size_t sites() const { return count_; }
 
  private:
   using Index = std::uint32_t;
   using Position = std::pair<std::int64_t, std::int64_t>;  // Row, then column.
 
+  static constexpr auto kWidth = static_cast<std::int64_t>(Tile::kWidth);
+  static constexpr auto kHeight = static_cast<std::int64_t>(Tile::kHeight);
+  static constexpr std::int32_t kUncounted = -1;
   // The site that stands for every missing one. Its tiles stay empty.
   static constexpr Index kBlank = 0;
 
@@ -54,6 +92,7 @@ class TileField {
     Position position;
     std::uint32_t sample_key;  // Random, and shared by a block of sites. Those with the lowest keys
                                // are sampled.
+    std::int32_t population = 0;  // Of the first tile, or kUncounted.
   };
 
   [[nodiscard]] Site& site(std::size_t index) const { return sites_.as<Site>()[index]; }
@@ -63,26 +102,31 @@ class TileField {
     return flags_[side].as<std::atomic<std::uint8_t>>();
   }
 
+  void make_room();
   Index site_at(const Position& position);
   void link(Index index);
-  void paint(const Leaf& leaf, std::int64_t x, std::int64_t y);
+
   void wake_all_around(Index index, std::size_t side, unsigned changes);
-  void pass(const Kernel& kernel, ThreadPool& pool, std::size_t side, Activity& activity);
-  void pass_range(const Kernel& kernel, std::size_t side, std::size_t begin, std::size_t end,
-                  Activity& activity);
+  Activity pass(const Kernel& kernel, std::size_t side, std::size_t generations, ThreadPool* pool);
+  std::span<const Index> take_due(std::size_t side);
+  // One site in `sample_one_in` is looked at for novelty, or none if that is 0.
+  Activity compute(const Kernel& kernel, std::size_t side, std::size_t generations,
+                   std::span<const Index> due, std::size_t sample_one_in);
   std::size_t novel_windows(const Tile& tile);
   void drop_empty_sites();
+  void sort_filled_sites();
 
   Store* store_;
-  BigInt x_;
-  BigInt y_;
+
   PageArray sites_;
   std::array<PageArray, 2> flags_;
+  PageArray due_;  // The sites that the current pass computes.
   PageArray fingerprints_;
   HashMap<Position, Index> index_;
-  std::size_t count_ = 0;
+  Vector<const Site*> filled_;
+  Index last_painted_ = kBlank;
+  std::size_t count_ = 1;
   std::size_t tidy_count_ = 0;
-  std::size_t last_computed_ = 0;
 };
 
 }  // namespace hashlife

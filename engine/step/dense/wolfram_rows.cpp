@@ -43,7 +43,7 @@ void write(const Row& row, RowBuilder& builder) {
 
 }  // namespace
 
-Stretch advance_rows(const Start& start, const Order& order) {
+Stretch advance_wolfram_rows(const Start& start, const Order& order) {
   const Tree& tree = start.tree;
   const Rect box = bounding_box(tree).value_or(Rect());
   const auto rule = start.kernel.wolfram();

@@ -8,6 +8,6 @@ namespace hashlife {
 // changes, and each row is final once all above it are. This way of stepping keeps only the rows
 // that still change, which is one if the pattern began as one, and builds the tree from the others
 // as it goes.
-Stretch advance_rows(const Start& start, const Order& order);
+Stretch advance_wolfram_rows(const Start& start, const Order& order);
 
 }  // namespace hashlife

@@ -68,6 +68,10 @@ inline constexpr double kGoalsToSmooth = 2;
 inline constexpr double kSeriesTrialGrowth = 1.125;
 inline constexpr double kSeriesWinnerGrowth = 4;
 
+// A call goes on from where the last one's side trip began, unless that trip was more than so many
+// times as long as the call.
+inline constexpr int kLongestUndoneSideTrip = 4;
+
 // --- Lack of memory.
 
 // A shorter jump holds fewer generations at once. Each failure cuts the length by 2^4, down to 2^3,
@@ -124,6 +128,10 @@ inline constexpr double kFewRepeats = 16;
 inline constexpr std::int64_t kTrialRound = 3;
 // What tiles save is judged on a sample, so it is averaged over this many rounds.
 inline constexpr std::int64_t kRoundsToSmooth = 32;
+// A pattern changes only at a front if a round costs less than this for each site. Windows that
+// hashing knows still meet in ever new ways there, so each new one stands for this many.
+inline constexpr double kFrontCostPerSite = 0.125;
+inline constexpr double kFrontNoveltyWeight = 2.5;
 // A long period looks like chaos, so hashing gets a turn each time the tiles' cost has doubled. The
 // first comes after this many times the cost of converting the tree, which is more than a soup
 // takes to burn out.

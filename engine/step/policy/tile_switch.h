@@ -114,9 +114,11 @@ class TileSwitch {
     --rounds_left;
     cost += round.cost;
     spent_ += round.cost;
-    const double saving =
-        round.novel_cost.value_or(hashing_rate_.value_or(0) * TileField::kRoundGenerations) -
-        round.cost;
+    const double weight = round.cost < round.sites * kFrontCostPerSite ? kFrontNoveltyWeight : 1;
+    const double hashing = round.novel_cost
+                               ? *round.novel_cost * weight
+                               : hashing_rate_.value_or(0) * TileField::kRoundGenerations;
+    const double saving = hashing - round.cost;
     saved += saving;
     saving_rate += (saving - saving_rate) / static_cast<double>(std::min(rounds, kRoundsToSmooth));
 

@@ -5,7 +5,7 @@
 namespace hashlife::costs {
 
 // Dense tiles.
-inline constexpr double kTilePass = 0.7;    // Four generations of one tile under Life.
+inline constexpr double kTilePass = 0.55;   // Four generations of one tile under Life.
 inline constexpr double kIdleSite = 0.003;  // Passing over a site that needs no work, for a round.
 inline constexpr double kEmptyRound = 2;
 inline constexpr double kTileSetUp = 1000;
