@@ -5,6 +5,12 @@ find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
+# These two come without CMake packages. Archives are preferred, since each shared library adds to
+# the start of a small job.
+find_path(MD_INCLUDE_DIR sha2.h REQUIRED)
+find_library(MD_LIBRARY NAMES libmd.a md REQUIRED)
+find_path(MINIZIP_INCLUDE_DIR minizip/unzip.h REQUIRED)
+find_library(MINIZIP_LIBRARY NAMES libminizip.a minizip REQUIRED)
 # Only Highway's headers: loading its library would take as long as a whole small job.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
@@ -39,9 +45,9 @@ target_include_directories(hashlife_engine PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/hashlife>)
-target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_include_directories(hashlife_engine SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR} ${MD_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR})
 target_link_libraries(hashlife_engine
   PUBLIC absl::cleanup absl::flat_hash_map absl::function_ref absl::strings TBB::tbb $<BUILD_INTERFACE:Boost::headers>
-  PRIVATE GIF::GIF Iconv::Iconv PNG::PNG ZLIB::ZLIB)
+  PRIVATE GIF::GIF Iconv::Iconv PNG::PNG ${MD_LIBRARY} ${MINIZIP_LIBRARY} ZLIB::ZLIB)
 
 add_subdirectory(python)

@@ -1,5 +1,6 @@
 #include "cli/commands/arguments.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <CLI/CLI.hpp>
@@ -20,6 +21,7 @@ constexpr const char* kExamples = R"(Examples:
   hashlife run in.mc -o out.rle.gz                  convert a file
   hashlife batch patterns -g +4096 --results r.csv  a whole folder; goes on after a kill
   hashlife analyze acorn.rle                        what it is: period, speed, settling, census
+  hashlife analyze --soups k --count 1e5 --totals   one census of many soups
   hashlife render gun.rle -g 0..29 -o gun.gif       an animation; without -o, in the terminal
   hashlife plot acorn.rle -g 0..6000 -o acorn.svg   population against generation
   hashlife view gun.rle                             watch and edit it in a window)";
@@ -85,7 +87,10 @@ void add_stepping_options(CLI::App& command, RuleOptions& rules, Resources& reso
           "Look for .rule files here too")
       ->type_name("DIR")
       ->allow_extra_args(false)
-      ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+      ->check([](const std::string& path) {
+        return absl::EndsWithIgnoreCase(path, ".zip") ? CLI::ExistingPath(path)
+                                                      : CLI::ExistingDirectory(path);
+      });
   command
       .add_option("--threads", resources.threads,
                   "Threads to work on. Default: every core that may be used")
@@ -107,7 +112,9 @@ CLI::Option* add_parsed_generations(CLI::App& command, Generations& generations)
 
 template <typename Path>
 CLI::Option* add_pattern_argument(CLI::App& command, Path& path) {
-  return command.add_option("PATTERN", path, "A pattern file, an apgcode, or - for standard input")
+  return command
+      .add_option("PATTERN", path,
+                  "A file, FILE#2 of many, an apgcode, soup:NAME, or - for standard input")
       ->type_name("");
 }
 
@@ -133,12 +140,34 @@ void add_run_command(CLI::App& app, RunCommand& run) {
       ->needs(checkpoint);
 }
 
+std::int64_t parse_count(const std::string& text) {
+  constexpr std::int64_t kMost = std::int64_t{1} << 50;
+  const std::optional<BigInt> count = parse_number(text);
+  if (!count || *count < 1 || *count > kMost)
+    throw Error(Failure::kUsage, "--count takes a number from 1 to 2^50, as in 20000 or 1e6");
+  return *count->to_int64();
+}
+
 // Adds the options that `batch` and `analyze` share.
 void add_many_files_options(CLI::App& command, ManyFilesCommand& many) {
-  command.add_option("PATH", many.request.paths, "Files, and folders to search for pattern files")
+  command
+      .add_option("PATH", many.request.paths,
+                  "Files of one pattern or many, folders, zip archives, or - for standard input")
       ->type_name("");
   add_path_option(command, "--files-from", "FILE", "More paths, one a line; - for standard input",
                   many.request.files_from);
+  std::optional<Soups>& soups = many.request.soups;
+  const auto chosen = [&soups]() -> Soups& { return soups ? *soups : soups.emplace(); };
+  CLI::Option* seed =
+      add_text_option(command, "--soups", "SEED", "Take apgsearch's soups SEED0, SEED1 and so on",
+                      [chosen](const std::string& text) { chosen().seed = text; });
+  seed->needs(
+      add_text_option(command, "--count", "N", "How many soups, as in 1e6",
+                      [chosen](const std::string& text) { chosen().count = parse_count(text); })
+          ->needs(seed));
+  add_text_option(command, "--symmetry", "NAME", "Of the soups, as in D2_+1. Default: C1",
+                  [chosen](const std::string& text) { chosen().symmetry = text; })
+      ->needs(seed);
   add_format_option(command, many.format);
   add_path_option(command, "--results", "FILE",
                   "Write the records here, as CSV or JSON, and go on from them",
@@ -173,6 +202,8 @@ void add_analyze_command(CLI::App& app, ManyFilesCommand& many) {
   add_text_option(command, "-g,--generations", "N",
                   "Look on to this generation. Default: for some seconds",
                   [&analyze](const std::string& text) { analyze.until = text; });
+  command.add_flag("--totals", many.request.totals,
+                   "One census for them all, in place of the records");
   add_many_files_options(command, many);
 }
 

@@ -23,7 +23,9 @@ Format format_of(const ManyFilesCommand& command) {
 std::size_t longest_name(const FileList& files) {
   std::size_t longest = 0;
   for (std::size_t file = 0; file < files.size(); ++file) {
-    longest = std::max(longest, character_count(printable(files.path(file))));
+    const std::size_t number =
+        files.soups(file) == 0 ? 0 : std::to_string(files.soups(file) - 1).size();
+    longest = std::max(longest, character_count(printable(files.path(file))) + number);
   }
   return longest;
 }
@@ -42,10 +44,8 @@ std::size_t expected_digits(const ReportRequest& request) {
 int execute(const ManyFilesCommand& command) {
   ReportRequest request = command.request;
   request.memory_cap = command.resources.memory;
-  if (request.paths.empty() && !request.files_from)
-    throw Error(Failure::kUsage, "a PATH or --files-from is required (see --help)");
-  if (std::ranges::count(request.paths, "-") > 0)
-    throw Error(Failure::kUsage, "to read paths from standard input, use --files-from -");
+  if (request.paths.empty() && !request.files_from && !request.soups)
+    throw Error(Failure::kUsage, "a PATH, --files-from or --soups is required (see --help)");
   const Format format = format_of(command);
   const FileList files = list_files(request, process_control());
   Printer printer(format, expected_digits(request),
@@ -62,14 +62,15 @@ int execute(const ManyFilesCommand& command) {
               command.resources.timeout},
              {.format = format == Format::kCsv ? "csv" : "json",
               .lines_of = std::bind_front(&Printer::lines, &printer),
+              .resume_with_names = [&] { printer.resume_with_names(); },
               .print = [&](const std::string& text) { line->write(Stream::kOutput, text); },
               .remark = complain,
-              .started =
-                  [&](const std::vector<Status>& earlier) {
-                    line.emplace(std::bind_front(&StatusCounts::bar,
-                                                 &counts.emplace(files.size(), earlier)));
-                  },
-              .finished_file = [&](Status status) { counts->count(status); }});
+              .text_of_totals = std::bind_front(&Printer::totals, &printer),
+              .progress =
+                  [&](const Tally& done, std::int64_t left) {
+                    if (counts) return counts->update(done, left);
+                    line.emplace(std::bind_front(&StatusCounts::bar, &counts.emplace(done, left)));
+                  }});
   return counts->all_ok() ? 0 : 1;
 }
 

@@ -45,20 +45,7 @@ void draw_in_terminal(const Pattern& pattern, const RenderCommand& command, RunS
 
 Universe universe_for(const Resources& resources) {
   if (resources.timeout) start_timeout(*resources.timeout);
-  return Universe(engine_settings(resources, process_control()));
-}
-
-// Parses a number with an optional minus sign, in any form that a generation may have, such as 1e9.
-std::optional<BigInt> signed_number(const std::string& text) {
-  const bool negative = text.starts_with('-');
-  try {
-    const Generations number({text.substr(negative ? 1 : 0)});
-    if (number.span() != 0 || (negative && text.find('+') != std::string::npos))
-      return std::nullopt;
-    return *number.from(0).next() * (negative ? -1 : 1);
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  return Universe(with_remarks(engine_settings(resources, process_control())));
 }
 
 bool would_garble_terminal(const std::optional<std::string>& output) {
@@ -82,7 +69,7 @@ Rect parse_region(const std::string& text) {
   const std::vector<std::string> parts =
       absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty());
   for (const std::string& part : parts) {
-    if (const auto number = signed_number(part)) numbers.push_back(*number);
+    if (const auto number = parse_number(part)) numbers.push_back(*number);
   }
   if (parts.size() != 4 || numbers.size() != 4 || numbers[2] < 1 || numbers[3] < 1) {
     throw Error(Failure::kUsage, "--region takes the cells X,Y,WIDTH,HEIGHT, as in -10,-10,64,48");

@@ -17,7 +17,7 @@ void print_records(const RunCommand& command, absl::FunctionRef<std::string(cons
                    Stream stream) {
   const Request& request = command.request;
   const auto threads = allow_threads(command.resources.threads);
-  const Universe universe(engine_settings(command.resources, process_control()));
+  const Universe universe(with_remarks(engine_settings(command.resources, process_control())));
   RunStatus status(!pattern_uses_terminal(request));
   evaluate(
       universe, request,

@@ -10,6 +10,7 @@ std::string json_line(const Row& row) {
   for (const Field& field : row.outcome) {
     if (field.value) object[std::string(field.name)] = *field.value;
   }
+  if (!row.name.value_or("").empty()) object["name"] = *row.name;
   for (const Field& field : row.answer) {
     Json& value = object[std::string(field.name)];
     if (field.value && field.members.empty()) value = *field.value;

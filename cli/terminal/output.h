@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "engine/api/universe.h"
 #include "engine/core/printable.h"
 
 namespace hashlife::cli {
@@ -17,5 +18,11 @@ void write_text(Stream stream, std::string_view text);
 
 // Writes "hashlife: MESSAGE" to standard error, if that can be done.
 void complain(std::string_view message);
+
+// Sends the remarks of a universe there too.
+inline Settings with_remarks(Settings settings) {
+  settings.remark = complain;
+  return settings;
+}
 
 }  // namespace hashlife::cli

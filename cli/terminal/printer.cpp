@@ -1,6 +1,7 @@
 #include "cli/terminal/printer.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -46,11 +47,44 @@ std::string table_line(const std::vector<Field>& fields, const std::vector<std::
   std::string line;
   for (std::size_t column = 0; column < fields.size(); ++column) {
     const std::string text = text_of(fields[column]);
-    const std::string padding(widths[column] - text.size(), ' ');
+    const std::string padding(widths[column] - character_count(text), ' ');
     line += (fields[column].is_number ? padding + text : text + padding) + "  ";
   }
   absl::StripTrailingAsciiWhitespace(&line);
   return line + "\n";
+}
+
+std::string file_and_name(const Row& row) {
+  const std::string& file = *row.outcome.front().value;
+  return row.name.value_or("").empty() ? file : file + " " + *row.name;
+}
+
+// A table whose rows are all known, after an empty line unless it is the first.
+void append_table(std::string& text, const std::vector<std::vector<Field>>& rows) {
+  if (rows.empty()) return;
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const std::vector<Field>& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(
+          {widths[column], row[column].name.size(), character_count(table_cell(row[column]))});
+  }
+  absl::StrAppend(&text, text.empty() ? "" : "\n", table_line(rows.front(), widths, heading));
+  for (const std::vector<Field>& row : rows) text += table_line(row, widths, table_cell);
+}
+
+std::string totals_table(const Totals& totals) {
+  std::string text;
+  std::vector<std::vector<Field>> rows;
+  for (const Totals::Object& object : totals.objects())
+    rows.push_back(Totals::row_of(object).answer);
+  append_table(text, std::exchange(rows, {}));
+  for (const auto& [path, generations] : totals.lifespans())
+    rows.push_back({{"longest-lived", path}, {"generations", generations.str(), true}});
+  append_table(text, std::exchange(rows, {}));
+  for (const auto& [path, cause] : totals.uncounted())
+    rows.push_back({{"not counted", path}, {"because", cause}});
+  append_table(text, rows);
+  return text;
 }
 
 }  // namespace
@@ -58,13 +92,28 @@ std::string table_line(const std::vector<Field>& fields, const std::vector<std::
 std::string Printer::lines(const Row& row, bool first) {
   if (format_ == Format::kJson) return json_line(row);
   if (format_ == Format::kTable) return table_lines(row);
-  return (first ? csv_line(row, heading) : "") + csv_line(row, csv_cell);
+  if (first) has_name_column_ = row.name.has_value();
+  Row named = {row.outcome, row.answer};
+  if (has_name_column_) {
+    named.answer.push_back({"name", row.name});
+  } else {
+    named.outcome.front().value = file_and_name(row);
+  }
+  return (first ? csv_line(named, heading) : "") + csv_line(named, csv_cell);
+}
+
+std::string Printer::totals(const Totals& totals) const {
+  if (format_ == Format::kTable) return totals_table(totals);
+  std::string text = format_ == Format::kCsv ? csv_line(Totals::row_of({}), heading) : "";
+  for (const Row& row : totals.rows())
+    text += format_ == Format::kCsv ? csv_line(row, csv_cell) : json_line(row);
+  return text;
 }
 
 // A row that outgrows its columns starts a wider table, under a header of its own.
 std::string Printer::table_lines(const Row& row) {
   const Field& file = row.outcome.front();
-  const std::string name = name_column(table_cell(file));
+  const std::string name = name_column(printable(file_and_name(row)));
   if (!row.ok) {
     // With only one file, the failure is reported on standard error instead.
     if (name_width_ == 0) return "";
@@ -84,8 +133,12 @@ std::string Printer::table_lines(const Row& row) {
   return lines + name + table_line(fields, column_widths_, table_cell);
 }
 
-std::string Printer::name_column(const std::string& name) const {
+std::string Printer::name_column(const std::string& name) {
   if (name_width_ == 0) return "";
+  // The names of the patterns within a file are not known beforehand.
+  constexpr std::size_t kSpare = 4;
+  if (character_count(name) > name_width_ && name != "file")
+    name_width_ = character_count(name) + kSpare;
   const std::size_t width = std::max(name_width_, std::string_view("file").size());
   return name + std::string(width - character_count(name) + 2, ' ');
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/terminal/output.h"
-#include "engine/jobs/row.h"
+#include "engine/jobs/totals.h"
 
 namespace hashlife::cli {
 
@@ -23,16 +23,22 @@ class Printer {
 
   // Returns the text for a row. `first` says that no record precedes it, so CSV needs its header.
   std::string lines(const Row& row, bool first);
+  // CSV has a column for the patterns' own names only if its first row is one of many in a file.
+  // This says that an earlier run printed such a row.
+  void resume_with_names() { has_name_column_ = true; }
+
+  [[nodiscard]] std::string totals(const Totals& totals) const;
 
  private:
   std::string table_lines(const Row& row);
-  [[nodiscard]] std::string name_column(const std::string& name) const;
+  std::string name_column(const std::string& name);
   void fit_columns(const std::vector<Field>& fields);
 
   Format format_;
   std::size_t expected_digits_;
   std::size_t name_width_;
   bool started_ = false;
+  bool has_name_column_ = false;
   std::vector<std::size_t> column_widths_;
 };
 

@@ -1,37 +1,35 @@
 #pragma once
 
-#include <array>
-#include <atomic>
-#include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include <string>
-#include <vector>
 
 #include "cli/terminal/status_line.h"
 #include "engine/jobs/row.h"
 
 namespace hashlife::cli {
 
-// Counts the files of a batch by status. Another thread may read it meanwhile.
+// How far a batch has come. Another thread may read it meanwhile.
 class StatusCounts {
  public:
-  // `earlier` has the statuses of the files that an earlier run finished.
-  StatusCounts(std::size_t total, const std::vector<Status>& earlier);
+  // `earlier` is what an earlier run finished.
+  StatusCounts(const Tally& earlier, std::int64_t left)
+      : earlier_(earlier.all()), done_(earlier), left_(left) {}
 
-  void count(Status status) { ++counts_[static_cast<std::size_t>(status)]; }
+  void update(const Tally& done, std::int64_t left);
 
-  [[nodiscard]] bool all_ok() const { return ok() == total_; }
-  // "[#####---------------] 30/120, 2 failed, 0:10 elapsed, about 0:30 left"
-  [[nodiscard]] std::string bar(StatusLine::Seconds elapsed) const;
+  // These two are for the thread that updates.
+  [[nodiscard]] bool all_ok() const { return left_ == 0 && done_.of(Status::kOk) == done_.all(); }
   // "120 files: 118 ok, 1 error, 1 timeout"
   [[nodiscard]] std::string summary() const;
+  // "[#####---------------] 30/120, 2 failed, 0:10 elapsed, about 0:30 left"
+  [[nodiscard]] std::string bar(StatusLine::Seconds elapsed) const;
 
  private:
-  [[nodiscard]] std::size_t ok() const { return counts_[static_cast<std::size_t>(Status::kOk)]; }
-  [[nodiscard]] std::size_t done() const;
-
-  std::size_t total_;
-  std::size_t earlier_;
-  std::array<std::atomic<std::size_t>, kStatusCount> counts_{};
+  std::int64_t earlier_;
+  mutable std::mutex mutex_;
+  Tally done_;
+  std::int64_t left_;
 };
 
 }  // namespace hashlife::cli

@@ -6,6 +6,8 @@
 #include <random>
 #include <utility>
 
+#include "cli/terminal/output.h"
+
 namespace hashlife::cli {
 namespace {
 
@@ -34,7 +36,7 @@ Session::Session(const ViewCommand& command, std::function<void()> wake)
     : command_(command), wake_(std::move(wake)) {
   // Half the memory goes to the universe, and a sixth to each of three scenes: one on show, one
   // waiting to be shown, and one being made.
-  Settings settings = engine_settings(command.resources, control_);
+  Settings settings = with_remarks(engine_settings(command.resources, control_));
   scene_bytes_ = (settings.memory > 0 ? settings.memory : default_memory()) / 6;
   settings.memory = 3 * scene_bytes_;
   universe_.emplace(settings);

@@ -52,4 +52,20 @@ struct Analysis {
   std::optional<BigInt> looked_until;
 };
 
+// The order of a census: commonest first, and then by apgcode.
+inline bool commoner(const Analysis::Count& one, const Analysis::Count& other) {
+  return one.count != other.count ? one.count > other.count : one.apgcode < other.apgcode;
+}
+
+// How far an analysis goes.
+struct Inquiry {
+  // The generation to look on to. Without one, it looks for as long as its effort lasts.
+  std::optional<BigInt> until;
+  // That effort, as a share of the usual one, which is some seconds.
+  double effort = 1;
+  // A small pattern that settles in fewer generations than this may get only its census, with the
+  // kind kSettles. That saves the time for finding the exact generation.
+  std::int64_t least_timed_lifespan = 0;
+};
+
 }  // namespace hashlife

@@ -1,6 +1,8 @@
 #include "engine/analysis/ash.h"
 
 #include <algorithm>
+#include <limits>
+#include <map>
 #include <vector>
 
 #include "engine/tree/edit.h"
@@ -9,8 +11,7 @@ namespace hashlife {
 namespace {
 
 constexpr std::int64_t kMostCells = std::int64_t{1} << 23;
-// The memory for one known shape, with its node in the map.
-constexpr std::size_t kEntryBytes = 384;
+
 // In cost units.
 constexpr double kListedCellCost = 2;
 
@@ -30,8 +31,19 @@ bool Ash::take_apart(const Tree& tree, std::int64_t scale, bool stays) {
   }
   sim_->charge(kListedCellCost * population.approximately());
   scale_ = scale;
+  return prove_apart(first_clusters(tree, stays));
+}
+
+bool Ash::take_apart(const CellList& cells, std::int64_t scale) {
+  calm_ = 0;
+  scale_ = scale;
+  return prove_apart(clusters_in(cells));
+}
+
+bool Ash::prove_apart(Vector<CellList> lists) {
   Vector<Cluster> clusters(store_->budget());
-  for (CellList& cells : first_clusters(tree, stays)) {
+  clusters.reserve(lists.size());
+  for (CellList& cells : lists) {
     const Rect box = box_of(cells);
     clusters.push_back({std::move(cells), nullptr, box});
   }
@@ -48,37 +60,58 @@ bool Ash::take_apart(const Tree& tree, std::int64_t scale, bool stays) {
     calm_ = *time;
     return false;
   }
-  keep_groups(clusters);
+  parts_.clear();
+  groups_.clear();
+  groups_.reserve(clusters.size());
+  for (const auto& [cells, shape, space] : clusters)
+    groups_.push_back({shape, cells.front().x, cells.front().y});
   return true;
 }
 
-void Ash::keep_groups(std::span<Cluster> clusters) {
-  groups_.clear();
-  std::map<std::tuple<std::int64_t, BigInt, BigInt>, CellList> alike;
-  for (Cluster& cluster : clusters) {
-    groups_.push_back(cluster.shape);
-    const auto& [period, move, envelope] = cluster.shape->motion;
-    absorb(alike.try_emplace({period, move.dx, move.dy}, store_->budget()).first->second,
-           cluster.cells);
+Tree Ash::before(const BigInt& ticks) {
+  if (parts_.empty()) {
+    std::map<std::tuple<std::int64_t, BigInt, BigInt>, CellList> alike;
+    for (const PlacedShape& group : groups_) {
+      const auto& [period, move, envelope] = group.shape->motion;
+      group.append_cells(
+          *sim_, 0, alike.try_emplace({period, move.dx, move.dy}, store_->budget()).first->second);
+    }
+    for (auto& [motion, cells] : alike) {
+      std::ranges::sort(cells);
+      const auto& [period, dx, dy] = motion;
+      parts_.push_back({sim_->tree_of(cells), {period, {dx, dy}}});
+    }
   }
-  parts_.clear();
-  for (auto& [motion, cells] : alike) {
-    std::ranges::sort(cells);
-    const auto& [period, dx, dy] = motion;
-    parts_.push_back({tree_of(*store_, cells, sim_->rule().leaf_level()), {period, {dx, dy}}});
-  }
+  return cells_at(parts_, -ticks, Grid(), sim_->advancer());
+}
+
+CellList Ash::listed_before(std::int64_t ticks) {
+  CellList all(store_->budget());
+  all.reserve(population_before(ticks));
+  for (const PlacedShape& group : groups_) group.append_cells(*sim_, -ticks, all);
+  std::ranges::sort(all);
+  return all;
+}
+
+std::int64_t Ash::population_before(std::int64_t ticks) {
+  std::int64_t population = 0;
+  for (const PlacedShape& group : groups_) population += std::ssize(group.phase(*sim_, -ticks));
+  return population;
+}
+
+Vector<CellList> Ash::clusters_in(const CellList& cells) const {
+  return clusters_of(cells, 2 * sim_->range(), store_->control());
 }
 
 // The parts of an oscillator may lie far apart at any one time, but their trails meet.
 Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
   constexpr std::int64_t kLongestTrail = 1024;
   constexpr std::int64_t kMostTrailCells = std::int64_t{1} << 22;
-  const auto clusters_in = [&](const Tree& cells) {
-    return clusters_of(cells_of(cells), 2 * sim_->range(), store_->control());
-  };
+
   const Rect box = bounding_box(tree).value_or(Rect());
   const std::int64_t room = most_listed_cells(store_->budget());
-  if (!stays || box.width * box.height > std::min(kMostTrailCells, room)) return clusters_in(tree);
+  if (!stays || box.width * box.height > std::min(kMostTrailCells, room))
+    return clusters_in(cells_of(tree));
   Tree trail = tree;
   Tree later = tree;
   for (std::int64_t tick = 0; tick < std::min(scale_, kLongestTrail); ++tick) {
@@ -86,7 +119,7 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
     trail = united(later, trail);
   }
   const CellList now = cells_of(tree);
-  Vector<CellList> clusters = clusters_in(united(trail, tree));
+  Vector<CellList> clusters = clusters_in(cells_of(united(trail, tree)));
   for (CellList& cells : clusters) {
     std::erase_if(cells,
                   [&](const ListedCell& cell) { return !std::ranges::binary_search(now, cell); });
@@ -99,11 +132,12 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
 bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
   std::int64_t margin = 2 * sim_->range();
   for (;;) {
-    std::ranges::sort(cluster.cells);
-    cluster.shape = shape_of(cluster.cells);
+    if (!std::ranges::is_sorted(cluster.cells)) std::ranges::sort(cluster.cells);
+    cluster.shape = sim_->shape_of(cluster.cells, scale_);
     if (cluster.shape != nullptr) break;
     const Rect box = box_of(cluster.cells);
-    for (const std::size_t size = cluster.cells.size(); cluster.cells.size() == size; margin *= 3) {
+    for (const std::size_t size = cluster.cells.size(); cluster.cells.size() == size;
+         margin += (margin + 1) / 2) {
       if (margin > scale_) return false;
       sim_->charge(static_cast<double>(all.size()) / 4);
       const Rect around = box.widened(margin);
@@ -117,33 +151,21 @@ bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
   return true;
 }
 
-const Ash::Shape* Ash::shape_of(const CellList& cells) {
-  CellList key = cells;
-  for (ListedCell& cell : key)
-    cell = {cell.y - cells.front().y, cell.x - cells.front().x, cell.state};
-  if (const auto known = shapes_.find(key); known != shapes_.end()) return &known->second;
-  const Tree tree = tree_of(*store_, key, sim_->rule().leaf_level());
-  const auto motion = motion_alone(tree);
-  if (!motion) return nullptr;
-  bytes_.add(kEntryBytes);
-  return &shapes_.try_emplace(std::move(key), Shape{tree, *motion}).first->second;
-}
-
-// Gives up on cells that spread far, as most do.
-std::optional<Motion> Ash::motion_alone(const Tree& tree) {
-  constexpr std::int64_t kLooks = 1024;
-  const Rect box = *bounding_box(tree);
-  const BigInt widest = (box.width + box.height + 16 * sim_->range()) * 2;
-  for (PeriodSearch search = sim_->search_from(tree); search.furthest().generation <= scale_;) {
-    if (const auto repeat = search.step(sim_->advancer())) {
-      const auto least = sim_->least_period(tree, repeat->period);
-      if (!least) break;
-      return with_envelope(*least, tree, Grid(), sim_->range(), kLooks, sim_->advancer());
-    }
-    const auto now = bounding_box(search.furthest().tree);
-    if (!now || now->width + now->height > widest) break;
+// Boxes often meet where the cells do not. Joining those clusters would make ever new shapes.
+bool Ash::trails_stay_apart(const Cluster& one, const Cluster& other) const {
+  constexpr std::size_t kMostPairs = 4096;
+  if (one.shape == nullptr) return false;
+  const CellList& near = one.shape->trail;
+  const CellList& far = other.shape->trail;
+  if (near.empty() || far.empty() || near.size() * far.size() > kMostPairs) return false;
+  const std::int64_t dx = other.cells.front().x - one.cells.front().x;
+  const std::int64_t dy = other.cells.front().y - one.cells.front().y;
+  std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
+  for (const ListedCell& a : near) {
+    for (const ListedCell& b : far)
+      nearest = std::min(nearest, std::max(std::abs(b.x + dx - a.x), std::abs(b.y + dy - a.y)));
   }
-  return std::nullopt;
+  return nearest > std::int64_t{2} * sim_->range();
 }
 
 // A sweep along the longer side finds the envelopes that are within sight of one cell.
@@ -166,6 +188,7 @@ Ash::Contact Ash::join_neighbours(std::span<Cluster> clusters) {
       stop_check.poll();
       if (other->cells.empty() || !overlap(around, other->space)) continue;
       if (!motion.same_velocity(other->shape->motion)) return Contact::kCollision;
+      if (trails_stay_apart(*one, *other)) continue;
       absorb(one->cells, other->cells);
       one->shape = nullptr;
       contact = Contact::kJoined;
@@ -193,14 +216,16 @@ std::optional<BigInt> Ash::time_to_contact(std::span<const Cluster> clusters) co
 
 BigInt Ash::period() const {
   BigInt period = 1;
-  for (const PeriodicPart& part : parts_) period = lcm(period, part.motion.period);
+  for (const PlacedShape& group : groups_) {
+    if (group.shape->motion.period != 1) period = lcm(period, group.shape->motion.period);
+  }
   return period;
 }
 
 std::optional<Displacement> Ash::move() const {
-  const Motion& first = parts_.front().motion;
-  for (const PeriodicPart& part : parts_) {
-    if (!part.motion.same_velocity(first)) return std::nullopt;
+  const Motion& first = groups_.front().shape->motion;
+  for (const PlacedShape& group : groups_) {
+    if (!group.shape->motion.same_velocity(first)) return std::nullopt;
   }
   const BigInt periods = period() / first.period;
   return Displacement{first.move.dx * periods, first.move.dy * periods};

@@ -1,6 +1,8 @@
 #include "engine/analysis/cell_list.h"
 
 #include <algorithm>
+#include <bit>
+#include <iterator>
 #include <vector>
 
 #include "engine/core/disjoint_sets.h"
@@ -16,6 +18,41 @@ CellList cells_of(const Tree& tree) {
     for (std::int64_t i = 0; i < run.length; ++i) cells.push_back({y, x + i, run.state});
   });
   return cells;
+}
+
+CellList cells_of(TileField& field, Budget& budget) {
+  constexpr std::size_t kUsualCells = 256;
+  CellList cells(budget);
+  cells.reserve(kUsualCells);
+  field.each_piece([&](std::int64_t x, std::int64_t y, std::uint64_t bits) {
+    for (; bits != 0; bits &= bits - 1) cells.push_back({y, x + std::countr_zero(bits), 1});
+  });
+  return cells;
+}
+
+void load(TileField& field, const CellList& cells) {
+  field.clear();
+  for (const ListedCell& cell : cells) field.paint(cell.x, cell.y, 1);
+  field.wake();
+}
+
+CellList moved(CellList cells, std::int64_t dx, std::int64_t dy) {
+  for (ListedCell& cell : cells) cell = {cell.y + dy, cell.x + dx, cell.state};
+  return cells;
+}
+
+CellList united(const CellList& one, const CellList& other) {
+  CellList both(one.get_allocator());
+  both.reserve(one.size() + other.size());
+  std::ranges::set_union(one, other, std::back_inserter(both));
+  return both;
+}
+
+std::optional<Displacement> displacement(const CellList& from, const CellList& to) {
+  if (from.size() != to.size()) return std::nullopt;
+  const std::int64_t dx = to.front().x - from.front().x;
+  const std::int64_t dy = to.front().y - from.front().y;
+  return moved(from, dx, dy) == to ? std::optional<Displacement>({dx, dy}) : std::nullopt;
 }
 
 Rect box_of(std::span<const ListedCell> cells) {
@@ -43,14 +80,18 @@ Vector<CellList> clusters_of(const CellList& cells, int reach, const Control& co
       }
     }
   }
-  Vector<CellList> clusters(budget);
+  // A set is named by its first cell. Each list gets its whole size at once.
   Vector<std::size_t> numbers(cells.size(), 0, budget);
+  for (std::size_t i = 0; i < cells.size(); ++i) ++numbers[sets.find(i)];
+  Vector<CellList> clusters(budget);
+  clusters.reserve(cells.size() - static_cast<std::size_t>(std::ranges::count(numbers, 0)));
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (sets.find(i) == i) {
-      numbers[i] = clusters.size();
-      clusters.emplace_back(budget);
+    const std::size_t first = sets.find(i);
+    if (first == i) {
+      clusters.emplace_back(budget).reserve(numbers[i]);
+      numbers[i] = clusters.size() - 1;
     }
-    clusters[numbers[sets.find(i)]].push_back(cells[i]);
+    clusters[numbers[first]].push_back(cells[i]);
   }
   return clusters;
 }

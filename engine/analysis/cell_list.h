@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "engine/step/dense/tile_field.h"
+#include "engine/tree/edit.h"
 #include "engine/tree/state_builder.h"
 
 // Patterns as plain lists, for taking them apart.
@@ -33,6 +35,15 @@ inline bool in_listing_range(const Rect& rect) {
 
 // Its cells must lie within 2^62 of the origin.
 CellList cells_of(const Tree& tree);
+
+CellList cells_of(TileField& field, Budget& budget);
+// Replaces the cells of the field. They must have two states.
+void load(TileField& field, const CellList& cells);
+
+CellList moved(CellList cells, std::int64_t dx, std::int64_t dy);
+CellList united(const CellList& one, const CellList& other);
+// The move that takes the first cells to the second, if there is one. They must not be empty.
+std::optional<Displacement> displacement(const CellList& from, const CellList& to);
 
 Rect box_of(std::span<const ListedCell> cells);
 

@@ -6,6 +6,7 @@
 
 #include "engine/analysis/growth.h"
 #include "engine/analysis/objects.h"
+#include "engine/analysis/small_run.h"
 
 namespace hashlife {
 namespace {
@@ -33,22 +34,45 @@ BigInt extent_of(const Tree& tree) {
   return box.width + box.height;
 }
 
-// Runs a pattern in rounds that each go four times as far, and after each tries every explanation.
+// Finds by bisection the first tick at which a test holds, and the cells then. It holds at `last`,
+// and must stay true once it is. Cells are a Tree or a CellList.
+template <typename Cells, typename Test>
+std::pair<Cells, std::int64_t> first_where(Simulator& sim, Cells before, std::int64_t from,
+                                           Cells after, std::int64_t last, Test holds) {
+  if (holds(before, from)) return {before, from};
+  while (last - from > 1) {
+    const std::int64_t middle =
+        from +
+        static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(last - from - 1)));
+    Cells cells = sim.advance(before, middle - from);
+    const bool held = holds(cells, middle);
+    (held ? after : before) = std::move(cells);
+    (held ? last : from) = middle;
+  }
+  return {after, last};
+}
+
+// A small pattern first gets a short run on tiles, which is all that most need. Otherwise it runs
+// in rounds that each go four times as far, and after each tries every explanation.
 // Times are in ticks from the start, until the answer is finished.
 class Classifier {
  public:
-  Classifier(Simulator& sim, const Tree& start, const std::optional<BigInt>& limit)
+  Classifier(Simulator& sim, const Tree& start, const std::optional<BigInt>& limit,
+             const Inquiry& inquiry)
       : sim_(sim),
         start_(start.moved(-start.x(), -start.y())),
         limit_(limit),
+        last_(std::min(limit.value_or(kLastRound), BigInt(kLastRound)).to_int64().value_or(0)),
+        inquiry_(inquiry),
         now_{start_},
-        ash_(sim, start.store()) {
+        ash_(sim) {
     // On a bounded grid the place matters.
     if (sim.rule().grid().bounded()) now_.tree = start_ = start;
   }
 
   Analysis classify() {
     try {
+      if (auto found = run_small()) return *std::move(found);
       if (auto found = run_rounds()) return *std::move(found);
     } catch (const Simulator::OutOfEffort&) {
       // How far it came is the answer.
@@ -59,19 +83,42 @@ class Classifier {
   [[nodiscard]] std::int64_t reached() const { return now_.generation; }
 
  private:
+  std::optional<Analysis> run_small() {
+    if (!SmallRun::suits(sim_, start_)) return std::nullopt;
+    const std::int64_t timed_from = inquiry_.least_timed_lifespan / sim_.tick();
+    SmallRun run(sim_, start_, last_, timed_from);
+    while (const auto scale = run.until_steady()) {
+      CellList cells = run.cells();
+      if (!ash_.take_apart(cells, *scale)) continue;
+      const std::int64_t now = run.tick();
+      if (now < timed_from)
+        return Analysis{.kind = Kind::kSettles, .census = census_of(sim_, ash_)};
+      const auto expected = [&](std::int64_t tick) { return ash_.population_before(now - tick); };
+      auto [earlier, from] = run.last_unlike(expected);
+      const auto [first, tick] = first_where(sim_, std::move(earlier), from, std::move(cells), now,
+                                             [&](const CellList& some, std::int64_t at) {
+                                               return std::ssize(some) == expected(at) &&
+                                                      some == ash_.listed_before(now - at);
+                                             });
+      return first.empty() ? died_at(tick) : as_ash(tick, std::ssize(first));
+    }
+    return std::nullopt;
+  }
+
   std::optional<Analysis> run_rounds() {
     const double for_size =
         std::min(kEffortPerCell * sim_.population(start_).approximately(), 4 * kPatientEffort);
-    const std::int64_t last =
-        std::min(limit_.value_or(kLastRound), BigInt(kLastRound)).to_int64().value_or(0);
+
     bool spreads = false;
     std::optional<Rect> older_box = bounding_box(start_);
-    for (std::int64_t round = kFirstRound; now_.generation < last; round *= 4) {
-      if (!limit_) sim_.allow((spreads ? kEffort : kPatientEffort) + for_size + spent_on_growth_);
+    for (std::int64_t round = kFirstRound; now_.generation < last_; round *= 4) {
+      if (!limit_)
+        sim_.allow((spreads ? kEffort : kPatientEffort) * inquiry_.effort + for_size +
+                   spent_on_growth_);
       const Tree earlier = now_.tree;
       if (spreads || age() >= kRestartFactor * std::max(search_start_ - epoch_, std::int64_t{1}))
         search_.reset();
-      if (auto found = go_to(std::min(epoch_ + round, last), !spreads)) return found;
+      if (auto found = go_to(std::min(epoch_ + round, last_), !spreads)) return found;
       if (now_.tree.empty()) return dies();
       spreads = has_spread(earlier);
       if (sim_.rule().grid().bounded()) continue;
@@ -85,7 +132,7 @@ class Classifier {
       // If no two objects can meet for a long time, that time is passed over, and the rounds start
       // anew. The wait for a shuttle to come back is too short to count.
       if (ash_.calm() > std::max(now_.generation * kRestartFactor, kLongWait)) {
-        go_to(*std::min(ash_.calm() + now_.generation, BigInt(last)).to_int64(), false);
+        go_to(*std::min(ash_.calm() + now_.generation, BigInt(last_)).to_int64(), false);
         epoch_ = now_.generation;
         round = kFirstRound / 4;
         search_.reset();
@@ -129,11 +176,12 @@ class Classifier {
     if (!motion) {
       motion = sim_.least_period(now_.tree, multiple);
       if (!motion) return std::nullopt;
-      first = first_where([&](const Tree& tree, std::int64_t /*tick*/) {
+      first = first_moment([&](const Tree& tree, std::int64_t /*tick*/) {
         return sim_.repeats_after(tree, motion->period).has_value();
       });
     }
-    Analysis found = periodic(first, motion->period, motion->move);
+    Analysis found =
+        periodic(first.generation, sim_.population(first.tree), motion->period, motion->move);
     if (!sim_.rule().grid().bounded() && is_quick_to_take_apart(*motion) &&
         ash_.take_apart(first.tree, 2 * motion->period + kFirstRound,
                         motion->move == Displacement())) {
@@ -150,20 +198,23 @@ class Classifier {
 
   Analysis settled_as_ash() {
     sim_.allow(std::nullopt);
-    Analysis found = periodic(first_where([&](const Tree& tree, std::int64_t tick) {
-                                return same_cells(tree, ash_.before(now_.generation - tick));
-                              }),
-                              ash_.period(), ash_.move());
+    const auto [tree, tick] = first_moment([&](const Tree& cells, std::int64_t at) {
+      return same_cells(cells, ash_.before(now_.generation - at));
+    });
+    return as_ash(tick, sim_.population(tree));
+  }
+
+  Analysis as_ash(std::int64_t tick, const BigInt& population) {
+    Analysis found = periodic(tick, population, ash_.period(), ash_.move());
     found.census = census_of(sim_, ash_);
     return found;
   }
 
-  // `move` is that of the whole pattern, if it has one.
-  Analysis periodic(const Moment& first, const BigInt& period,
+  // It has that population at the first tick from which it repeats. `move` is that of the whole
+  // pattern, if it has one.
+  Analysis periodic(std::int64_t tick, const BigInt& population, const BigInt& period,
                     const std::optional<Displacement>& move) {
-    const auto& [tree, tick] = first;
-    Analysis found = {
-        .kind = Kind::kSettles, .period = period, .population = sim_.population(tree)};
+    Analysis found = {.kind = Kind::kSettles, .period = period, .population = population};
     const bool moves = move && *move != Displacement();
     if (moves) std::tie(found.dx, found.dy) = std::pair(move->dx, move->dy);
     if (tick != 0 || !move) {
@@ -174,15 +225,18 @@ class Classifier {
                        : (period * sim_.tick() == 1 ? Kind::kStillLife : Kind::kOscillator);
     std::tie(found.dx, found.dy) = std::pair(move->dx, move->dy);
     if (const auto ticks = period.to_int64())
-      found.apgcode = canonical_apgcode(sim_, tree, {*ticks, *move});
+      found.apgcode = canonical_apgcode(sim_, start_, {*ticks, *move});
     return found;
   }
 
   Analysis dies() {
     sim_.allow(std::nullopt);
-    const std::int64_t tick = first_where([](const Tree& tree, std::int64_t /*tick*/) {
-                                return tree.empty();
-                              }).generation;
+    return died_at(first_moment([](const Tree& tree, std::int64_t /*tick*/) {
+                     return tree.empty();
+                   }).generation);
+  }
+
+  Analysis died_at(std::int64_t tick) {
     const BigInt generation = tick * sim_.tick();
     const bool sooner = sim_.tick() > 1 && sim_.run(start_, generation - 1).empty();
     return {.kind = Kind::kDies, .settles_at = generation - (sooner ? 1 : 0), .population = 0};
@@ -195,7 +249,7 @@ class Classifier {
                        std::max(BigInt(now_.generation), extent_of(start_)) * kHorizonFactor};
     // What grows irregularly for long may still settle, so these tests have an effort of their own.
     const double before = sim_.spent();
-    if (!limit_) sim_.allow(before + kEffort - spent_on_growth_);
+    if (!limit_) sim_.allow(before + kEffort * inquiry_.effort - spent_on_growth_);
     std::optional<Analysis> found;
     try {
       found = as_gun(sim_, test, older_box.widened(4 * sim_.range()));
@@ -209,24 +263,16 @@ class Classifier {
     return found;
   }
 
-  // Finds by bisection the first moment at which a test holds. It must hold now, and stay true once
-  // it is.
-  Moment first_where(absl::FunctionRef<bool(const Tree&, std::int64_t)> holds) {
-    Moment before = {start_, 0};
-    Moment after = now_;
-    if (holds(start_, 0)) return before;
-    while (after.generation - before.generation > 1) {
-      const auto step = static_cast<std::int64_t>(
-          std::bit_floor(static_cast<std::uint64_t>(after.generation - before.generation - 1)));
-      const Moment middle = {sim_.advance(before.tree, step), before.generation + step};
-      (holds(middle.tree, middle.generation) ? after : before) = middle;
-    }
-    return after;
+  Moment first_moment(absl::FunctionRef<bool(const Tree&, std::int64_t)> holds) {
+    const auto [tree, tick] = first_where(sim_, start_, 0, now_.tree, now_.generation, holds);
+    return {tree, tick};
   }
 
   Simulator& sim_;
   Tree start_;
   std::optional<BigInt> limit_;
+  std::int64_t last_;  // The limit, or the last tick that rounds can count to.
+  const Inquiry& inquiry_;
   Moment now_;
   std::optional<PeriodSearch> search_;
   std::int64_t search_start_ = 0;
@@ -239,11 +285,13 @@ class Classifier {
 }  // namespace
 
 Analysis classify(Simulator& sim, const Tree& tree, const BigInt& generation,
-                  const std::optional<BigInt>& limit) {
+                  const Inquiry& inquiry) {
+  const std::optional<BigInt>& limit = inquiry.until;
   if (tree.empty()) return {.kind = Kind::kEmpty, .rule = sim.rule().str(), .population = 0};
   Classifier classifier(
       sim, tree,
-      limit ? std::optional((*limit - generation + sim.tick() - 1) / sim.tick()) : std::nullopt);
+      limit ? std::optional((*limit - generation + sim.tick() - 1) / sim.tick()) : std::nullopt,
+      inquiry);
   try {
     Analysis found = classifier.classify();
     found.rule = sim.rule().str();

@@ -139,11 +139,11 @@ std::optional<Analysis> as_gun(Simulator& sim, GrowthTest& test, const Rect& win
   // The ships of a dense stream are within sight of each other, but do not touch.
   for (const int reach : {2 * sim.range(), sim.range()}) {
     const Tree output = output_of(sim, test.tree, window, *period, reach);
-    Ash ships(sim, output.store());
+    Ash ships(sim);
     if (output.empty() ||
         !ships.take_apart(sim.advance(output, 16 * *period), test.longest_period) ||
-        ships.groups().empty() || std::ranges::any_of(ships.groups(), [](const Ash::Shape* shape) {
-          return shape->motion.move == Displacement();
+        ships.groups().empty() || std::ranges::any_of(ships.groups(), [](const PlacedShape& group) {
+          return group.shape->motion.move == Displacement();
         })) {
       continue;
     }

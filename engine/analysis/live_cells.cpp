@@ -32,7 +32,7 @@ Rule rule_with_walls(const Rule& rule, Budget& budget) {
 }
 
 Analysis classify_among_walls(Simulator& sim, Simulator& plain, const Tree& tree,
-                              const BigInt& generation, const std::optional<BigInt>& limit) {
+                              const BigInt& generation, const Inquiry& inquiry) {
   Simulator walled = sim.under(rule_with_walls(sim.rule(), tree.store().budget()));
   const auto with_walls = [](const Tree& cells) {
     return reduced(cells, SuperRule::kFirstWithoutTrail, SuperRule::kWall, kLowestLeafLevel);
@@ -46,13 +46,13 @@ Analysis classify_among_walls(Simulator& sim, Simulator& plain, const Tree& tree
   if (late) start = second;
   const BigInt first = generation + (late ? 1 : 0);
 
-  Analysis found = classify(walled, start, first, limit);
+  Analysis found = classify(walled, start, first, {inquiry.until, inquiry.effort});
   const Tree live = live_cells(start);
   // The walls stand still, so the pattern as a whole never counts as a spaceship. If the live cells
   // repeat from the start and never meet a wall, classify them without the walls.
   if (!late && found.settles_at == first &&
       displacement(live, live_cells(walled.run(start, *found.period)))) {
-    return classify(plain, live, first, limit);
+    return classify(plain, live, first, inquiry);
   }
   // The walls were counted as cells.
   if (found.population) *found.population -= sim.population(start) - sim.population(live);
@@ -92,12 +92,12 @@ bool same_without_walls(Simulator& sim, Simulator& plain, Tree cells, std::int64
 }
 
 Analysis classify_live_cells(Simulator& sim, const Tree& tree, const BigInt& generation,
-                             const std::optional<BigInt>& limit) {
+                             const Inquiry& inquiry) {
   Simulator plain = sim.under(*rule_of_live_cells(sim.rule()));
   const Tree live = live_cells(tree);
   Analysis found = live.empty() || reduced(tree, 0, 1, kLeafLevel).empty()
-                       ? classify(plain, live, generation, limit)
-                       : classify_among_walls(sim, plain, tree, generation, limit);
+                       ? classify(plain, live, generation, inquiry)
+                       : classify_among_walls(sim, plain, tree, generation, inquiry);
   found.rule = sim.rule().str();
   return found;
 }

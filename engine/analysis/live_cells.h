@@ -22,6 +22,6 @@ bool same_without_walls(Simulator& sim, Simulator& plain, Tree cells, std::int64
 
 // As classify(), for a History or Super rule.
 Analysis classify_live_cells(Simulator& sim, const Tree& tree, const BigInt& generation,
-                             const std::optional<BigInt>& limit);
+                             const Inquiry& inquiry);
 
 }  // namespace hashlife

@@ -61,14 +61,40 @@ std::string prefix_of(Simulator& sim, const Tree& cells, const Motion& motion) {
   return period == 1 ? absl::StrCat("s", sim.population(cells).str()) : absl::StrCat("p", period);
 }
 
-// Counts the objects within a shape that occurs `count` times.
-void count_objects(Simulator& sim, const Tree& cells, const Motion& whole, std::int64_t count,
-                   std::map<std::string, std::int64_t>& counts) {
-  for (const Tree& object : objects_in(sim, cells, whole)) {
-    const Motion motion = *sim.least_period(object, whole.period);
-    counts[canonical_apgcode(sim, object, motion)
-               .value_or("ov_" + prefix_of(sim, object, motion))] += count;
+Analysis::Count named(Simulator& sim, const CellList& object, std::int64_t multiple_of_period) {
+  const Tree cells = sim.tree_of(object);
+  const Motion motion = *sim.least_period(cells, multiple_of_period);
+  const std::string code =
+      canonical_apgcode(sim, cells, motion).value_or("ov_" + prefix_of(sim, cells, motion));
+  return {code, sim.rule() == Rule() ? common_name(code) : "", 1};
+}
+
+// The objects that a group splits into are mostly shapes that already have their names.
+std::vector<Analysis::Count> named_objects(Simulator& sim, const CellList& cells,
+                                           const Motion& whole) {
+  const Vector<CellList> objects = objects_in(sim, cells, whole);
+  std::vector<Analysis::Count> found;
+  for (const CellList& object : objects) {
+    const Shape* shape = objects.size() > 1 ? sim.shape_of(object, whole.period) : nullptr;
+    if (shape == nullptr) {
+      found.push_back(named(sim, object, whole.period));
+      continue;
+    }
+    if (!shape->name) shape->name = named(sim, object, whole.period);
+    found.push_back(*shape->name);
   }
+  return found;
+}
+
+std::vector<Analysis::Count> objects_of(Simulator& sim, const Shape& shape) {
+  if (sim.rule().states() == 2) return named_objects(sim, shape.cells, shape.motion);
+  const Tree cells = sim.tree_of(shape.cells);
+  const Tree live = live_cells(cells);
+  if (live.empty()) return {};
+  Simulator plain = sim.under(*rule_of_live_cells(sim.rule()));
+  if (same_without_walls(sim, plain, cells, shape.motion.period))
+    return named_objects(plain, cells_of(live), shape.motion);
+  return {{"ov_" + prefix_of(plain, live, shape.motion), "", 1}};
 }
 
 }  // namespace
@@ -110,29 +136,20 @@ std::optional<std::string> canonical_apgcode(Simulator& sim, const Tree& cells,
 }
 
 std::vector<Analysis::Count> census_of(Simulator& sim, const Ash& ash) {
-  const Rule rule = rule_of_live_cells(sim.rule()).value_or(sim.rule());
-  if (rule.states() != 2) return {};
-  std::map<const Ash::Shape*, std::int64_t> shapes;
-  for (const Ash::Shape* shape : ash.groups()) ++shapes[shape];
-  std::map<std::string, std::int64_t> counts;
-  for (const auto& [shape, count] : shapes) {
-    if (sim.rule().states() == 2) {
-      count_objects(sim, shape->cells, shape->motion, count, counts);
-    } else if (const Tree live = live_cells(shape->cells); !live.empty()) {
-      Simulator plain = sim.under(rule);
-      if (same_without_walls(sim, plain, shape->cells, shape->motion.period)) {
-        count_objects(plain, live, shape->motion, count, counts);
-      } else {
-        counts["ov_" + prefix_of(plain, live, shape->motion)] += count;
-      }
+  if (sim.rule().states() != 2 && !sim.rule().definition().live_cells) return {};
+  std::map<std::string_view, Analysis::Count> counts;
+  for (const PlacedShape& group : ash.groups()) {
+    auto& objects = group.shape->objects;
+    if (!objects) objects = objects_of(sim, *group.shape);
+    for (const Analysis::Count& object : *objects) {
+      const auto [known, fresh] = counts.try_emplace(object.apgcode, object);
+      if (!fresh) ++known->second.count;
     }
   }
   std::vector<Analysis::Count> census;
   census.reserve(counts.size());
-  for (const auto& [code, count] : counts) {
-    census.push_back({code, rule == Rule() ? common_name(code) : "", count});
-  }
-  std::ranges::stable_sort(census, std::greater(), &Analysis::Count::count);
+  for (auto& [code, count] : counts) census.push_back(std::move(count));
+  std::ranges::sort(census, commoner);
   return census;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/analysis/simulator.h"
 
+#include "engine/step/way/costs.h"
 #include "engine/tree/edit.h"
 
 namespace hashlife {
@@ -10,6 +11,37 @@ namespace {
 constexpr double kCostPerLevel = 20;
 
 }  // namespace
+
+void Simulator::reset() {
+  constexpr std::size_t kMostKeptSites = 1024;
+  cost_at_start_ = driver_->work().cost;
+  charged_ = 0;
+  effort_.reset();
+  shapes_.trim();
+  for (std::optional<TileField>* field : {&field_, &field_for_lists_}) {
+    if (*field && (*field)->capacity() > kMostKeptSites) field->reset();
+  }
+}
+
+bool Simulator::hexagonal() {
+  if (!hexagonal_) hexagonal_ = rule().hexagonal();
+  return *hexagonal_;
+}
+
+TileField& Simulator::field() { return field_ ? *field_ : field_.emplace(*store_); }
+
+CellList Simulator::advance(const CellList& cells, std::int64_t ticks) {
+  constexpr std::int64_t kMostTicksOnTiles = 1024;
+  constexpr std::size_t kFewCells = 256;
+  if (ticks == 0 || cells.empty()) return cells;
+  if (!kernel_.bitwise() || ticks > kMostTicksOnTiles)
+    return cells_of(advance(tree_of(cells), ticks));
+  cells.size() < kFewCells ? stop_check_.poll() : store_->control().check();
+  TileField& tiles = field_for_lists_ ? *field_for_lists_ : field_for_lists_.emplace(*store_);
+  load(tiles, cells);
+  charge(costs::kTilePass * static_cast<double>(tiles.advance(kernel_, ticks * tick())));
+  return cells_of(tiles, store_->budget());
+}
 
 const std::vector<Symmetry>& Simulator::symmetries() {
   if (symmetries_.empty()) symmetries_ = rule().symmetries();

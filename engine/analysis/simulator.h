@@ -4,23 +4,36 @@
 #include <optional>
 #include <vector>
 
+#include "engine/analysis/shapes.h"
 #include "engine/step/driver.h"
 #include "engine/step/periods/parts.h"
 
 namespace hashlife {
 
-// Runs the experiments of one analysis, and counts their cost. Time goes in ticks: a generation, or
-// two under a blinking background, so that equal cells always have equal futures.
+// Runs the experiments of analyses under one rule, and counts their cost. Time goes in ticks: a
+// generation, or two under a blinking background, so that equal cells always have equal futures.
 class Simulator {
  public:
   struct OutOfEffort : std::exception {};
 
-  Simulator(Driver& driver, const Kernel& kernel)
-      : driver_(&driver), kernel_(kernel), cost_at_start_(driver.work().cost) {}
+  Simulator(Driver& driver, Store& store, const Kernel& kernel)
+      : driver_(&driver),
+        store_(&store),
+        kernel_(kernel),
+        cost_at_start_(driver.work().cost),
+        shapes_(store.budget()),
+        stop_check_(store.control()) {}
+
+  // Call this before each analysis but the first, and after any that may have left much behind.
+  void reset();
 
   // Another that runs `rule`, and counts its cost apart.
-  [[nodiscard]] Simulator under(const Rule& rule) const { return {*driver_, Kernel(rule)}; }
+  [[nodiscard]] Simulator under(const Rule& rule) const {
+    return {*driver_, *store_, Kernel(rule)};
+  }
 
+  [[nodiscard]] Store& store() const { return *store_; }
+  [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const Rule& rule() const { return kernel_.rule(); }
   [[nodiscard]] int tick() const { return kernel_.blinks() ? 2 : 1; }
   // How far a cell sees in a tick.
@@ -29,7 +42,7 @@ class Simulator {
   // For a rule of two states: the turns under which a pattern stays the same object.
   const std::vector<Symmetry>& symmetries();
   // Whether the north-eastern and south-western cells are further off than the other neighbours.
-  bool hexagonal() { return !std::ranges::all_of(symmetries(), &Symmetry::of_square_lattice); }
+  bool hexagonal();
 
   // Sets the most that may be spent in all, in cost units. Past it, experiments throw OutOfEffort.
   void allow(std::optional<double> effort) { effort_ = effort; }
@@ -42,6 +55,18 @@ class Simulator {
     return [this](const Tree& tree, std::int64_t ticks) { return advance(tree, ticks); };
   }
   Tree run(const Tree& tree, const BigInt& generations);
+  // For a bitwise kernel: tiles that a SmallRun has to itself.
+  TileField& field();
+  // On the endless plane.
+  CellList advance(const CellList& cells, std::int64_t ticks);
+
+  [[nodiscard]] Tree tree_of(const CellList& cells) const {
+    return hashlife::tree_of(*store_, cells, rule().leaf_level());
+  }
+  const Shape* shape_of(const CellList& cells, std::int64_t scale) {
+    return shapes_.shape_of(*this, cells, scale);
+  }
+  ShapeCache& shapes() { return shapes_; }
   BigInt population(const Tree& tree);
   // The digest's sum about the cell (far, far), so that it tells where the cells are too.
   Residue terms(const Tree& tree, const BigInt& far);
@@ -57,12 +82,18 @@ class Simulator {
 
  private:
   Driver* driver_;
-
+  Store* store_;
   Kernel kernel_;
   double cost_at_start_;
   double charged_ = 0;
   std::optional<double> effort_;
   std::vector<Symmetry> symmetries_;
+  std::optional<bool> hexagonal_;
+  ShapeCache shapes_;
+  StopCheck stop_check_;
+  // Setting these up would take longer than most of their jobs.
+  std::optional<TileField> field_;
+  std::optional<TileField> field_for_lists_;
 };
 
 // The least divisor of `multiple` that passes a test which all multiples of that divisor pass.

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "engine/analysis/cell_list.h"
 #include "engine/core/disjoint_sets.h"
-#include "engine/tree/edit.h"
 
 namespace hashlife {
 namespace {
@@ -14,20 +12,22 @@ namespace {
 constexpr std::int64_t kLongestPeriod = 4096;
 constexpr std::int64_t kMostCellTicks = std::int64_t{1} << 21;
 
+Vector<CellList> islands_of(Simulator& sim, const CellList& cells) {
+  return clusters_of(cells, sim.rule().range(), sim.store().control(), sim.hexagonal());
+}
+
 // Runs a pattern's islands side by side through one period, and joins those that affect each other.
 class IslandRun {
  public:
-  IslandRun(Simulator& sim, const Tree& whole)
-      : sim_(sim), store_(whole.store()), whole_(whole), parts_(store_.budget()) {
-    for (const CellList& island :
-         clusters_of(cells_of(whole), sim.rule().range(), store_.control(), sim.hexagonal())) {
-      const Tree cells = tree_of(store_, island, whole.leaf_level());
-      parts_.push_back({cells, cells, cells});
-    }
+  IslandRun(Simulator& sim, const CellList& whole)
+      : sim_(sim), store_(sim.store()), whole_(whole), parts_(store_.budget()) {
+    for (const CellList& island : islands_of(sim, whole))
+      parts_.push_back({island, island, island});
     sets_.emplace(parts_.size(), store_.budget());
   }
 
-  Vector<Tree> independent_for(const Motion& motion) {
+  Vector<CellList> independent_for(const Motion& motion) {
+    if (parts_.size() == 1) return {1, whole_, store_.budget()};
     for (std::int64_t tick = 0; tick < motion.period; ++tick) step();
     // Two parts are one object if, after a period, one of them lies where the other began.
     const CellList starts = listed(&Part::start);
@@ -37,27 +37,26 @@ class IslandRun {
           {cell.y - *motion.move.dy.to_int64(), cell.x - *motion.move.dx.to_int64(), cell.state},
           0);
     }
-    Vector<Tree> trees(store_.budget());
-    for (const Part& part : parts_) {
-      if (!part.start.empty()) trees.push_back(part.start);
+    Vector<CellList> found(store_.budget());
+    for (Part& part : parts_) {
+      if (!part.start.empty()) found.push_back(std::move(part.start));
     }
-    return trees;
+    return found;
   }
 
  private:
   // A part that has joined another has handed its cells over, and is empty.
   struct Part {
-    Tree start;
-    Tree now;
-    Tree next;
+    CellList start;
+    CellList now;
+    CellList next;
   };
 
   // The cells of all parts, each with the number of its part in place of a state.
-  CellList listed(Tree Part::*which) {
+  CellList listed(CellList Part::*which) {
     CellList all(store_.budget());
     for (const Part& part : parts_) {
-      if ((part.*which).empty()) continue;
-      for (const ListedCell& cell : cells_of(part.*which))
+      for (const ListedCell& cell : part.*which)
         all.push_back({cell.y, cell.x, static_cast<int>(&part - parts_.data())});
     }
     std::ranges::sort(all);
@@ -67,13 +66,13 @@ class IslandRun {
   void step() {
     const CellList before = listed(&Part::now);
     whole_ = sim_.advance(whole_, 1);
-    const CellList together = cells_of(whole_);
+
     for (bool joined = true; joined;) {
-      for (Part& part : parts_) part.next = part.now.empty() ? part.now : sim_.advance(part.now, 1);
+      for (Part& part : parts_) part.next = sim_.advance(part.now, 1);
       CellList apart = listed(&Part::next);
       for (ListedCell& cell : apart) cell.state = 1;
       CellList wrong(store_.budget());
-      std::ranges::set_symmetric_difference(together, apart, std::back_inserter(wrong));
+      std::ranges::set_symmetric_difference(whole_, apart, std::back_inserter(wrong));
       for (const ListedCell& cell : wrong)
         join_near(before, {cell.y, cell.x, kNoPart}, sim_.range());
       joined = !wrong.empty();
@@ -97,16 +96,16 @@ class IslandRun {
   void join(std::size_t one, std::size_t other) {
     const auto [kept, gone] = sets_->unite(one, other);
     if (kept == gone) return;
-    for (Tree Part::*which : {&Part::start, &Part::now})
-      parts_[kept].*which =
-          united(parts_[kept].*which, std::exchange(parts_[gone].*which, Tree(store_)));
+    for (CellList Part::*which : {&Part::start, &Part::now})
+      parts_[kept].*which = united(parts_[kept].*which,
+                                   std::exchange(parts_[gone].*which, CellList(store_.budget())));
   }
 
   static constexpr int kNoPart = -1;
 
   Simulator& sim_;
   Store& store_;
-  Tree whole_;
+  CellList whole_;
   Vector<Part> parts_;
   std::optional<DisjointSets> sets_;
 };
@@ -117,30 +116,20 @@ class Splitter {
  public:
   Splitter(Simulator& sim, std::int64_t period) : sim_(sim), period_(period) {}
 
-  std::vector<Tree> objects_in(const Tree& cells) {
-    std::vector<Tree> objects;
-    std::vector<Tree> islands = islands_of(cells);
-    Tree rest = cells;
-    while (std::optional<Tree> object = take_object(islands, rest)) objects.push_back(*object);
-    objects.push_back(rest);
-    return objects;
+  void add_objects_in(CellList rest, Vector<CellList>& objects) {
+    constexpr std::size_t kMostIslands = 62;
+    Vector<CellList> islands = islands_of(sim_, rest);
+    while (islands.size() <= kMostIslands) {
+      std::optional<CellList> object = take_object(islands, rest);
+      if (!object) break;
+      objects.push_back(*std::move(object));
+    }
+    objects.push_back(std::move(rest));
   }
 
  private:
-  std::vector<Tree> islands_of(const Tree& cells) {
-    constexpr std::size_t kMostIslands = 62;
-    Store& store = cells.store();
-    const auto clusters =
-        clusters_of(cells_of(cells), sim_.rule().range(), store.control(), sim_.hexagonal());
-    std::vector<Tree> islands;
-    for (std::size_t i = 0; i < clusters.size() && clusters.size() <= kMostIslands; ++i) {
-      islands.push_back(tree_of(store, clusters[i], cells.leaf_level()));
-    }
-    return islands;
-  }
-
   // Tries sets of islands from the smallest up, within a limit. They leave `islands` and `whole`.
-  std::optional<Tree> take_object(std::vector<Tree>& islands, Tree& whole) {
+  std::optional<CellList> take_object(Vector<CellList>& islands, CellList& whole) {
     constexpr int kMostTries = 4096;
     int tries = 0;
     for (std::size_t size = 1; 2 * size <= islands.size(); ++size) {
@@ -148,9 +137,9 @@ class Splitter {
       std::fill_n(chosen.begin(), size, true);
       do {
         if (++tries > kMostTries) return std::nullopt;
-        const Tree object = joined(islands, chosen, true);
-        if (!sim_.repeats_after(object, period_)) continue;
-        const Tree rest = joined(islands, chosen, false);
+        const CellList object = joined(islands, chosen, true);
+        if (!repeats(object)) continue;
+        const CellList rest = joined(islands, chosen, false);
         if (!independent(object, rest, whole)) continue;
         for (std::size_t i = chosen.size(); i-- > 0;) {
           if (chosen[i]) islands.erase(islands.begin() + static_cast<std::ptrdiff_t>(i));
@@ -162,20 +151,24 @@ class Splitter {
     return std::nullopt;
   }
 
-  static Tree joined(const std::vector<Tree>& islands, const std::vector<bool>& chosen,
-                     bool which) {
-    Tree all(islands.front().store());
+  static CellList joined(const Vector<CellList>& islands, const std::vector<bool>& chosen,
+                         bool which) {
+    CellList all(islands.get_allocator());
     for (std::size_t i = 0; i < islands.size(); ++i) {
       if (chosen[i] == which) all = united(all, islands[i]);
     }
     return all;
   }
 
-  bool independent(Tree one, Tree other, Tree both) {
-    if (!sim_.repeats_after(other, period_)) return false;
+  bool repeats(const CellList& cells) {
+    return displacement(cells, sim_.advance(cells, period_)).has_value();
+  }
+
+  bool independent(CellList one, CellList other, CellList both) {
+    if (!repeats(other)) return false;
     for (std::int64_t tick = 0; tick < period_; ++tick) {
-      for (Tree* tree : {&one, &other, &both}) *tree = sim_.advance(*tree, 1);
-      if (!same_cells(united(one, other), both)) return false;
+      for (CellList* cells : {&one, &other, &both}) *cells = sim_.advance(*cells, 1);
+      if (united(one, other) != both) return false;
     }
     return true;
   }
@@ -186,13 +179,13 @@ class Splitter {
 
 }  // namespace
 
-std::vector<Tree> objects_in(Simulator& sim, const Tree& cells, const Motion& motion) {
-  if (motion.period > kLongestPeriod || sim.population(cells) * motion.period > kMostCellTicks)
-    return {cells};
-  std::vector<Tree> objects;
-  for (const Tree& part : IslandRun(sim, cells).independent_for(motion)) {
-    std::ranges::copy(Splitter(sim, motion.period).objects_in(part), std::back_inserter(objects));
-  }
+Vector<CellList> objects_in(Simulator& sim, const CellList& cells, const Motion& motion) {
+  Budget& budget = sim.store().budget();
+  if (motion.period > kLongestPeriod || std::ssize(cells) * motion.period > kMostCellTicks)
+    return {1, cells, budget};
+  Vector<CellList> objects(budget);
+  for (CellList& part : IslandRun(sim, cells).independent_for(motion))
+    Splitter(sim, motion.period).add_objects_in(std::move(part), objects);
   return objects;
 }
 

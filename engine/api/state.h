@@ -4,6 +4,7 @@
 #include <new>
 #include <optional>
 
+#include "engine/analysis/simulator.h"
 #include "engine/api/universe.h"
 #include "engine/formats/pattern_file.h"
 #include "engine/step/driver.h"
@@ -30,20 +31,23 @@ struct Universe::Engine {
   }
 
   void start_on_another_pattern();
+  Simulator& simulator_for(const Rule& rule, const BigInt& generation);
 
   Control never_stops;
   Budget budget;
   Store store;
 
   Driver driver;
+  std::function<void(const std::string&)> remark;
+  // That of the last analysis, which knows the shapes that it has met.
+  std::optional<Simulator> simulator;
   std::size_t patterns_since_sweep = 0;
   std::size_t bytes_after_sweep = 0;
 };
 
 struct Pattern::State {
   static const State& of(const Pattern& pattern) { return *pattern.state_; }
-  static Pattern read(const std::shared_ptr<Universe::Engine>& engine,
-                      absl::FunctionRef<PatternFile()> reader);
+  static Pattern read(const Universe& universe, absl::FunctionRef<PatternFile(Store&)> reader);
 
   // A pattern of the same universe.
   [[nodiscard]] Pattern with(PatternFile other) const {

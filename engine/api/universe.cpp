@@ -1,5 +1,7 @@
 #include "engine/api/universe.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -27,7 +29,8 @@ Universe::Engine::Engine(const Settings& settings)
     : budget(settings.memory > 0 ? std::min(settings.memory, usable_memory()) : default_memory()),
       store(budget, settings.control != nullptr ? *settings.control : never_stops),
 
-      driver(store, threads_for(settings, budget)) {}
+      driver(store, threads_for(settings, budget)),
+      remark(settings.remark) {}
 
 // A search through many patterns would fill the budget with dead squares. Dropping them also costs
 // the memo, so it is seldom done.
@@ -42,6 +45,23 @@ void Universe::Engine::start_on_another_pattern() {
   store.shrink();
   patterns_since_sweep = 0;
   bytes_after_sweep = bytes();
+}
+
+Simulator& Universe::Engine::simulator_for(const Rule& rule, const BigInt& generation) {
+  if (simulator && simulator->rule() == rule &&
+      (!simulator->kernel().blinks() || simulator->kernel().odd() == generation.bit(0))) {
+    simulator->reset();
+    return *simulator;
+  }
+  return simulator.emplace(driver, store, Kernel(rule).after(generation));
+}
+
+void Universe::shrink() const {
+  engine_->driver.forget_pattern();
+  guarded([&] {
+    engine_->driver.shrink_memo();
+    engine_->store.shrink();
+  });
 }
 
 std::size_t default_memory() { return usable_memory() / 2; }
@@ -62,18 +82,30 @@ Universe::Universe(const Settings& settings)
     : engine_(guarded([&] { return std::make_shared<Engine>(settings); })) {}
 
 Pattern Universe::load(const std::string& path, const RuleOptions& rules) const {
-  return Pattern::State::read(engine_, [&] { return read_pattern(engine_->store, path, rules); });
+  ReadContext context;
+  Pattern pattern = Pattern::State::read(
+      *this, [&](Store& store) { return read_pattern(store, path, rules, context); });
+  if (context.more_follow && engine_->remark)
+    engine_->remark(path + " holds more than one pattern, and this is the first; " + path +
+                    "#2 names the second");
+  return pattern;
 }
 
 Pattern Universe::parse(std::string_view text, const RuleOptions& rules) const {
-  return Pattern::State::read(engine_, [&] { return parse_pattern(engine_->store, text, rules); });
+  ReadContext context;
+  Pattern pattern = Pattern::State::read(
+      *this, [&](Store& store) { return parse_pattern(store, text, rules, context); });
+  if (context.more_follow && engine_->remark)
+    engine_->remark("the text holds more than one pattern, and this is the first");
+  return pattern;
 }
 
-Pattern Pattern::State::read(const std::shared_ptr<Universe::Engine>& engine,
-                             absl::FunctionRef<PatternFile()> reader) {
+Pattern Pattern::State::read(const Universe& universe,
+                             absl::FunctionRef<PatternFile(Store&)> reader) {
+  const std::shared_ptr<Universe::Engine>& engine = universe.engine_;
   return guarded([&] {
     engine->start_on_another_pattern();
-    return Pattern(std::make_shared<State>(State{engine, reader(), {}}));
+    return Pattern(std::make_shared<State>(State{engine, reader(engine->store), {}}));
   });
 }
 
@@ -112,13 +144,19 @@ std::vector<BigInt> Pattern::populations(std::span<const BigInt> generations) co
   return found;
 }
 
-Analysis Pattern::analyze(const std::optional<BigInt>& until) const {
+Analysis Pattern::analyze(const std::optional<BigInt>& until) const { return inquire({until}); }
+
+Analysis Pattern::inquire(const Inquiry& inquiry) const {
   const PatternFile& file = state_->file;
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
-    Simulator sim(engine.driver, Kernel(file.rule).after(file.generation));
+    Simulator& sim = engine.simulator_for(file.rule, file.generation);
+    const absl::Cleanup tidy = [&] {
+      // The tables of a rule file may be large.
+      sim.rule().cell_by_cell() ? engine.simulator.reset() : sim.reset();
+    };
     const auto classifier = file.rule.definition().live_cells ? classify_live_cells : classify;
-    return classifier(sim, file.cells, file.generation, until);
+    return classifier(sim, file.cells, file.generation, inquiry);
   });
 }
 

@@ -30,6 +30,9 @@ struct Settings {
   int threads = 0;
   // Ends any call early, with Failure::kCancelled or kTimeout. It must outlive the universe.
   const Control* control = nullptr;
+  // Gets what the user should hear though nothing has failed: that a file holds more patterns than
+  // the one that was loaded.
+  std::function<void(const std::string&)> remark;
 };
 
 // A safe share of the memory that this process really has.
@@ -59,6 +62,7 @@ class Pattern {
   [[nodiscard]] std::vector<BigInt> populations(std::span<const BigInt> generations) const;
   // What it is. It looks on to the generation `until`, or without one for some seconds.
   [[nodiscard]] Analysis analyze(const std::optional<BigInt>& until = std::nullopt) const;
+  [[nodiscard]] Analysis inquire(const Inquiry& inquiry) const;
 
   [[nodiscard]] std::string rule() const;
   [[nodiscard]] int states() const;
@@ -122,14 +126,20 @@ class Universe {
  public:
   explicit Universe(const Settings& settings = {});
 
-  // `path` is a file, "-" for standard input, or an apgcode.
+  // `path` is a file, "-" for standard input, a file in a zip archive as in "all.zip/a.rle", an
+  // apgcode, or a soup as in "soup:k_test0". Of many patterns it takes the first, unless #N follows
+  // the file's name.
   [[nodiscard]] Pattern load(const std::string& path, const RuleOptions& rules = {}) const;
   // From the text of a file.
   [[nodiscard]] Pattern parse(std::string_view text, const RuleOptions& rules = {}) const;
   [[nodiscard]] Pattern from_cells(const CellArray& cells, const RuleOptions& rules = {}) const;
 
+  // Gives back the memory that no pattern needs, and with it all that the memo has learnt.
+  void shrink() const;
+
  private:
   friend class Pattern;
+  friend struct Pattern::State;
   struct Engine;
 
   std::shared_ptr<Engine> engine_;

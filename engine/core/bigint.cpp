@@ -81,6 +81,7 @@ BigInt BigInt::multiply(const BigInt& a, const BigInt& b) {
 }
 
 BigInt operator/(const BigInt& a, const BigInt& b) {
+  if (BigInt::both_small(a, b) && b.small_ > 0) return a.small_ / b.small_;
   return BigInt::Large::narrow(BigInt::Large::widen(a) / BigInt::Large::widen(b));
 }
 

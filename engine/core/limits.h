@@ -16,6 +16,9 @@ inline constexpr int kLevels = 10000;
 // The total size of the comments in a pattern file.
 inline constexpr std::size_t kCommentBytes = std::size_t{16} << 20;
 
+// The text of one pattern that a batch takes from a pipe, or that Python sends to a cluster.
+inline constexpr std::size_t kHeldPatternBytes = std::size_t{1} << 30;
+
 // The size of a rule file, and the number of transitions in its table. A transition that repeats a
 // variable counts once for each value of that variable.
 inline constexpr std::size_t kRuleBytes = std::size_t{64} << 20;

@@ -88,12 +88,12 @@ Tree read_apgcode(Reading& reading) {
     input.fail(absl::StrCat("the apgcode is damaged: it starts ", excerpt(prefix), " but has ",
                             population, " cells"));
   }
-  // Refuse a next line that looks like more code. It may be the rest of a wrapped code, or a second
-  // pattern, and would otherwise be silently taken for a comment.
+  // Refuse a next line that looks like more code. It may be the rest of a wrapped code, and would
+  // otherwise be silently taken for a comment.
   const std::string_view next = input.skip_to_text() ? input.line() : "";
   if (!next.empty() &&
       without_blanks_around(next).find_first_not_of(std::string(kBase36) + "_") == next.npos) {
-    input.fail("more follows the apgcode; a file holds one, on one line");
+    input.fail("more follows the apgcode, which must be on one line");
   }
   return builder.finish();
 }

@@ -51,26 +51,9 @@ bool any(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
-bool is_rle_data(std::string_view line) {
-  const std::string_view data = line.substr(0, line.find('!'));
-  if (only(data, "bo$0123456789 \t") && any(data, "bo")) {
-    return any(line, "$!0123456789") || (line.size() == Input::kLookahead && any(data, "b"));
-  }
-  return only(data, ".ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$0123456789") && any(data, "$") &&
-         any(data, "ABCDEFGHIJKLMNOPQRSTUVWX");
-}
-
 bool is_coordinates(std::string_view line) {
   line = without_blanks_around(line);
   return only(line, "+-0123456789 \t,;") && any(line, kDecimalDigits) && any(line, " \t,;");
-}
-
-bool is_picture_row(std::string_view line) {
-  if (is_cursor_line(line)) return true;
-  line = without_blanks_around(line.substr(0, line.find_first_of("[`")));
-  if (!only(line, absl::StrCat(".0123456789\u2026", std::string(kLiveMarks))) || line.empty())
-    return false;
-  return !only(line, kDecimalDigits);
 }
 
 // Whether a later line within the lookahead is clearly a header. If so, the current line is prose,
@@ -191,6 +174,23 @@ std::string diagnosis(std::string_view line) {
 }
 
 }  // namespace
+
+bool is_rle_data(std::string_view line) {
+  const std::string_view data = line.substr(0, line.find('!'));
+  if (only(data, "bo$0123456789 \t") && any(data, "bo")) {
+    return any(line, "$!0123456789") || (line.size() == Input::kLookahead && any(data, "b"));
+  }
+  return only(data, ".ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$0123456789") && any(data, "$") &&
+         any(data, "ABCDEFGHIJKLMNOPQRSTUVWX");
+}
+
+bool is_picture_row(std::string_view line) {
+  if (is_cursor_line(line)) return true;
+  line = without_blanks_around(line.substr(0, line.find_first_of("[`")));
+  if (!only(line, absl::StrCat(".0123456789\u2026", std::string(kLiveMarks))) || line.empty())
+    return false;
+  return !only(line, kDecimalDigits);
+}
 
 CellReader find_pattern(Reading& reading) {
   Input& input = reading.input;

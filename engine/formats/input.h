@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
-#include "engine/core/control.h"
+#include "engine/formats/byte_stream.h"
 
 namespace hashlife {
 
-// The text of a file, a window at a time: inflated, decoded, and with every line end as '\n'.
+// The text of a file, a window at a time.
 class Input {
  public:
   // Enough for any line that is parsed whole, such as #CXRLE with three of the longest numbers.
@@ -19,13 +19,14 @@ class Input {
   // This many zero bytes follow bytes(), so that parsers may load whole words and test no bounds.
   static constexpr std::size_t kPadding = 8;
 
-  // "-" is standard input.
-  Input(const std::string& path, const Control& control);
+  // The stream must have plain line ends, and outlive the Input.
+  explicit Input(ByteStream& text, std::int64_t first_line = 1);
+  explicit Input(StreamPointer text);
   struct Text {
     std::string_view text;  // It must outlive the Input.
   };
-  Input(Text text, const Control& control);
-  ~Input();
+  Input(Text text, const Control& control)
+      : Input(with_plain_line_ends(text_bytes(text.text, control))) {}
 
   // The bytes that come next: at least kLookahead of them, or all that are left. After a skip(),
   // the next call may refill the buffer, which invalidates earlier views.
@@ -50,21 +51,18 @@ class Input {
   [[noreturn]] void fail(const std::string& cause);
 
  private:
-  class Source;
   using Buffer = std::array<char, std::size_t{256} << 10>;
 
   void refill();
-  std::size_t unify_line_ends(char* text, std::size_t size);
 
-  std::unique_ptr<Source> source_;
-  std::unique_ptr<Buffer> buffer_;
+  ByteStream* source_;
+  StreamPointer owned_source_;
+  std::unique_ptr<Buffer> buffer_ = std::make_unique_for_overwrite<Buffer>();
   std::size_t next_ = 0;
   std::size_t end_ = 0;
   std::size_t counted_ = 0;  // Line ends have been counted up to this offset in the buffer.
-  std::int64_t line_number_ = 1;
-  // How many carriage returns ended the last read. They are held back until the next read shows
-  // whether a line feed follows.
-  std::size_t held_returns_ = 0;
+  std::int64_t line_number_;
+
   bool drained_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "engine/formats/pattern_file.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -15,6 +16,8 @@
 #include "engine/formats/macrocell.h"
 #include "engine/formats/plaintext.h"
 #include "engine/formats/rle.h"
+#include "engine/formats/soup.h"
+#include "engine/formats/splitter.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
 
@@ -122,7 +125,9 @@ Tree placed_on_grid(Tree cells, const Reading& reading, const Grid& grid) {
                      area.y + ((area.height - box.height) >> 1) - box.y);
 }
 
-PatternFile read_input(Store& store, Input& input, const RuleOptions& rules) {
+PatternFile read_text(Store& store, ByteStream& text, std::int64_t first_line,
+                      const RuleOptions& rules) {
+  Input input(text, first_line);
   Reading reading(store, input, rules);
   const Tree cells = find_pattern(reading)(reading);
   reading.read_trailer();
@@ -132,23 +137,79 @@ PatternFile read_input(Store& store, Input& input, const RuleOptions& rules) {
           reading.generation, reading.comments.lines(), reading.comments.checkpoint_lines()};
 }
 
-}  // namespace
-
-PatternFile read_pattern(Store& store, const std::string& path, RuleOptions rules) {
-  std::error_code missing;
-  if (starts_like_apgcode(path) && path.find('.') == std::string::npos &&
-      !std::filesystem::exists(path, missing)) {
-    return parse_pattern(store, path, rules);
+// `number` is as from file_and_number().
+PatternFile read_one(Store& store, StreamPointer text, std::int64_t number,
+                     const RuleOptions& rules, ReadContext& context) {
+  PatternSplitter splitter(std::move(text));
+  splitter.go_to(number);
+  try {
+    PatternFile pattern =
+        read_text(store, splitter, splitter.first_line() + context.first_line - 1, rules);
+    context.more_follow = number == 0 && splitter.has_next();
+    return pattern;
+  } catch (const Error& error) {
+    if (context.looks_past_damage && number == 0 && error.failure() != Failure::kCancelled &&
+        splitter.has_pattern())
+      error_from([&] { context.more_follow = splitter.has_next(); });
+    throw;
   }
-  Input input(path, store.control());
-  if (path != "-")
-    rules.folders.insert(rules.folders.begin(), std::filesystem::path(path).parent_path());
-  return read_input(store, input, rules);
 }
 
-PatternFile parse_pattern(Store& store, std::string_view text, const RuleOptions& rules) {
-  Input input(Input::Text{text}, store.control());
-  return read_input(store, input, rules);
+PatternFile read_soup(Store& store, std::string_view path, const RuleOptions& rules) {
+  Input none(Input::Text{}, store.control());
+  Reading reading(store, none, rules);
+  const Rule& rule = reading.settled_rule();
+  return {
+      placed_on_grid(repacked(soup_cells(store, path), rule.leaf_level()), reading, rule.grid()),
+      rule};
+}
+
+bool names_a_file(const std::string& path) {
+  std::error_code missing;
+  if (path == "-" || std::filesystem::exists(path, missing)) return true;
+  const auto zip = Archive::around(path);
+  bool held = false;
+  if (zip) error_from([&] { held = Archive(*zip, Control()).holds(path); });
+  return held;
+}
+
+}  // namespace
+
+bool is_literal_pattern(const std::string& path) {
+  return (path.starts_with(kSoupPrefix) ||
+          (starts_like_apgcode(path) && path.find('.') == path.npos)) &&
+         !names_a_file(path);
+}
+
+// A record may have the pattern's name after the number.
+std::pair<std::string, std::int64_t> file_and_number(const std::string& path) {
+  if (path.find('#') == path.npos || names_a_file(path)) return {path, 0};
+  for (std::size_t mark = path.find('#'); mark != path.npos; mark = path.find('#', mark + 1)) {
+    const std::string digits = path.substr(mark + 1, path.find(' ', mark) - mark - 1);
+    std::int64_t number = 0;
+    if (absl::SimpleAtoi(digits, &number) && number > 0 && names_a_file(path.substr(0, mark)))
+      return {path.substr(0, mark), number};
+  }
+  return {path, 0};
+}
+
+PatternFile read_pattern(Store& store, const std::string& path, RuleOptions rules,
+                         ReadContext& context) {
+  if (is_literal_pattern(path))
+    return path.starts_with(kSoupPrefix) ? read_soup(store, path, rules)
+                                         : parse_pattern(store, path, rules, context);
+  const auto [file, number] = context.archive != nullptr && context.archive->holds(path)
+                                  ? std::pair<std::string, std::int64_t>(path, 0)
+                                  : file_and_number(path);
+  if (file != "-")
+    rules.folders.insert(rules.folders.begin(), std::filesystem::path(file).parent_path());
+  return read_one(store, open_text(file, store.control(), context.archive), number, rules, context);
+}
+
+PatternFile parse_pattern(Store& store, std::string_view text, const RuleOptions& rules,
+                          ReadContext& context) {
+  return read_one(store, with_plain_line_ends(text_bytes(text, store.control())), 0, rules,
+                  context);
 }
 
 void check_format_holds(const Rule& rule, const std::string& path) {

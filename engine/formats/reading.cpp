@@ -33,6 +33,7 @@ const Rule& Reading::settled_rule() {
     }
   };
   if (rule_replaced()) return rule_.emplace(find_requested());
+  if (stated_rule_line == 0 && !embedded && !rule_options.rule) return rule_.emplace();
   std::string text =
       stated_rule_line != 0 ? stated_rule : (embedded ? std::string(defined) : Rule().str());
   if (rule_options.rule) text = text.substr(0, text.find(':')) + find_requested().grid().str();

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "engine/core/limits.h"
+#include "engine/formats/archive.h"
 #include "engine/formats/comments.h"
 #include "engine/formats/text.h"
 #include "engine/rules/rule_file.h"
@@ -71,15 +72,18 @@ class RuleSearch {
     const std::string file = absl::StrReplaceAll(name, {{"/", "_"}, {"\\", "_"}}) + ".rule";
     for (const fs::path& folder : folders) {
       std::error_code missing;
-      if (!fs::is_regular_file(folder / file, missing)) continue;
+      std::optional<std::string> path = folder / file;
       try {
-        Input input(folder / file, control_);
+        std::optional<Archive> archive;
+        if (const auto zip = Archive::around(folder))
+          path = archive.emplace(*zip, control_).find(folder, file);
+        if (!path || (!archive && !fs::is_regular_file(*path, missing))) continue;
+        Input input(open_text(*path, control_, archive ? &*archive : nullptr));
         if (auto rule = in_input(name, input, installed)) return rule;
-        without_table_ = folder / file;
+        without_table_ = *path;
       } catch (const Error& error) {
         if (error.failure() != Failure::kFile) throw;
-        throw Error(Failure::kFile,
-                    absl::StrCat("(", (folder / file).string(), ") ", error.what()));
+        throw Error(Failure::kFile, absl::StrCat("(", *path, ") ", error.what()));
       }
     }
     return std::nullopt;

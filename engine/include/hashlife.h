@@ -5,3 +5,4 @@
 #include "engine/jobs/batch.h"
 #include "engine/jobs/evaluate.h"
 #include "engine/jobs/pictures.h"
+#include "engine/jobs/totals_search.h"

@@ -14,10 +14,10 @@ namespace {
 // One request on its way through the generations.
 class Evaluation {
  public:
-  Evaluation(const Universe& universe, const Request& request, const Progress& progress)
+  Evaluation(Pattern pattern, const Request& request, const Progress& progress)
       : request_(&request),
         progress_(&progress),
-        pattern_(universe.load(request.path, request.rules)),
+        pattern_(std::move(pattern)),
         start_(pattern_.generation()) {
     if (request.save_path) pattern_.check_format(*request.save_path);
     if (request.checkpoint_path) {
@@ -125,6 +125,17 @@ void check_places(const Request& request) {
   }
 }
 
+void run_evaluation(const Pattern& pattern, const Request& request,
+                    absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
+  Evaluation evaluation(pattern, request, progress);
+  try {
+    evaluation.run(report);
+  } catch (Error& error) {
+    evaluation.keep_progress(error);
+    throw;
+  }
+}
+
 }  // namespace
 
 Record record_of(const Pattern& pattern) {
@@ -135,13 +146,13 @@ Record record_of(const Pattern& pattern) {
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
   check_places(request);
-  Evaluation evaluation(universe, request, progress);
-  try {
-    evaluation.run(report);
-  } catch (Error& error) {
-    evaluation.keep_progress(error);
-    throw;
-  }
+  run_evaluation(universe.load(request.path, request.rules), request, report, progress);
+}
+
+void evaluate(const Pattern& pattern, const Request& request,
+              absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
+  check_places(request);
+  run_evaluation(pattern, request, report, progress);
 }
 
 }  // namespace hashlife

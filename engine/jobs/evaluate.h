@@ -45,5 +45,8 @@ using Progress = std::function<void(const BigInt& reached, const BigInt& goal)>;
 // records that were reported before that are still valid.
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress = {});
+// The same for a pattern that is already loaded. The request's path and rules are not used.
+void evaluate(const Pattern& pattern, const Request& request,
+              absl::FunctionRef<void(const Record&)> report, const Progress& progress = {});
 
 }  // namespace hashlife

@@ -40,6 +40,12 @@ void File::write(std::string_view text) {
   naming_path_in_errors(path_, [&] { write_all(descriptor_, text, *control_); });
 }
 
+void File::rewrite(std::string_view text) {
+  if (ftruncate(descriptor_, 0) != 0) fail("write");
+  write(text);
+  sync();
+}
+
 void File::sync() {
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail("write");
 }

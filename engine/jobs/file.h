@@ -24,6 +24,9 @@ class File {
   std::string read_all();
   void write(std::string_view text);
 
+  // Replaces all that it holds. It must have been opened to append.
+  void rewrite(std::string_view text);
+
   void sync();
   // False if another process holds the lock.
   bool try_lock();

@@ -6,6 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "engine/formats/pattern_file.h"
+#include "engine/formats/soup.h"
+
 namespace hashlife {
 namespace {
 
@@ -81,10 +84,66 @@ void FileList::add(const std::string& path) {
     met_left_out_ |= !left_out_.empty() && left_out != state.root &&
                      shared_start(state.root, left_out) == state.root;
     search(path, state);
+  } else if (const auto zip = Archive::around(path)) {
+    add_from_archive(*zip, path);
+  } else if (fs::is_other(status) && (path.starts_with("/dev/fd/") || path == "/dev/stdin")) {
+    // That is how a shell passes the output of a command.
+    pipes_.insert(size());
+    append(path);
   } else {
     if (fs::exists(status)) widen_common_folder(absolute.parent_path());
     add_file(path, status);
   }
+}
+
+void FileList::add_from_archive(const std::string& zip, const std::string& path) {
+  if (!last_archive_ || last_archive_->path() != zip) {
+    const auto failure =
+        error_from([&] { last_archive_ = std::make_shared<Archive>(zip, *control_); });
+    control_->check();
+    if (failure) {
+      problems_[size()] = failure->what();
+      return append(path);
+    }
+  }
+  std::vector<std::string> files = last_archive_->files_within(path);
+  const bool is_folder = path == zip || !files.empty();
+  const fs::path absolute = fs::absolute(path).lexically_normal();
+  widen_common_folder(is_folder ? absolute : absolute.parent_path());
+  std::erase_if(files, [](const std::string& file) { return pattern_extension(file).empty(); });
+  for (const std::string& file : is_folder ? files : std::vector{path}) {
+    archives_[size()] = last_archive_;
+    append(file);
+  }
+}
+
+void FileList::add_standard_input() {
+  if (std::ranges::any_of(pipes_, [&](std::size_t pipe) { return path(pipe) == "-"; }))
+    throw Error(Failure::kUsage, "standard input can be read only once");
+  pipes_.insert(size());
+  append("-");
+}
+
+void FileList::add_soups(const std::string& seed, const std::string& symmetry, std::int64_t count) {
+  if (count < 1) throw Error(Failure::kUsage, "the count of soups must be at least 1");
+  append(soup_path(symmetry, seed));
+  soups_ = count;
+}
+
+const Archive* FileList::archive(std::size_t index) const {
+  const auto found = archives_.find(index);
+  return found == archives_.end() ? nullptr : found->second.get();
+}
+
+std::string FileList::stored_path(std::size_t index) const {
+  if (const Archive* zip = archive(index)) return zip->path();
+  return file_and_number(path(index)).first;
+}
+
+std::int64_t FileList::patterns_from(const BatchPosition& position) const {
+  const auto files = static_cast<std::int64_t>(size() - position.file);
+  if (soups_ == 0 || files == 0) return files;
+  return files - 1 + soups_ - (files == 1 ? position.patterns : 0);
 }
 
 std::optional<Error> FileList::problem(std::size_t index) const {

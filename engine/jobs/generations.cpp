@@ -179,4 +179,16 @@ std::optional<BigInt> Generations::Cursor::next() {
   return generation;
 }
 
+std::optional<BigInt> parse_number(const std::string& text) {
+  const bool negative = text.starts_with('-');
+  try {
+    const Generations number({text.substr(negative ? 1 : 0)});
+    if (number.span() != 0 || (negative && text.find('+') != std::string::npos))
+      return std::nullopt;
+    return *number.from(0).next() * (negative ? -1 : 1);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace hashlife

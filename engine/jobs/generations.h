@@ -51,4 +51,7 @@ class Generations {
   std::vector<Range> ranges_;
 };
 
+// Parses a number with an optional minus sign, in any form that a generation may have, such as 1e9.
+std::optional<BigInt> parse_number(const std::string& text);
+
 }  // namespace hashlife

@@ -1,16 +1,18 @@
 #include "engine/jobs/output_folder.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_replace.h>
 #include <sys/stat.h>
 
 #include <cerrno>
 #include <fstream>
 #include <set>
-#include <unordered_set>
 #include <utility>
 
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/formats/soup.h"
 
 namespace hashlife {
 namespace {
@@ -47,13 +49,18 @@ OutputFolder::OutputFolder(const FileList& files, fs::path folder, std::string e
   if (files.met_left_out()) claim_within_inputs();
 }
 
-std::string OutputFolder::prepare(std::size_t file) const {
-  const fs::path target = path(file);
+std::string OutputFolder::prepare(std::size_t file, std::int64_t number) const {
+  const fs::path target = path(file, number);
   make_folders(target.parent_path());
   return target;
 }
 
 OutputFolder::Name OutputFolder::mirrored_name(std::size_t file) const {
+  const std::string usual_extension = extension_.empty() ? ".rle" : extension_;
+  if (files_->is_pipe(file)) return {"input", usual_extension, false};
+  if (const std::string soups = files_->path(file); files_->soups(file) != 0)
+    return {absl::StrReplaceAll(soups.substr(kSoupPrefix.size()), {{":", "-"}, {"/", "_"}}),
+            usual_extension, false};
   const fs::path input = (current_folder_ / files_->path(file)).lexically_normal();
   fs::path relative = input.lexically_relative(files_->common_folder());
   // Only a file that was missing when it was listed can lie outside.
@@ -65,19 +72,22 @@ OutputFolder::Name OutputFolder::mirrored_name(std::size_t file) const {
   return {name.substr(0, name.size() - own.size()), extension, extension == own};
 }
 
-fs::path OutputFolder::path(std::size_t file) const {
-  const auto numbered = numbered_.find(file);
-  return folder_ / (numbered == numbered_.end() ? mirrored_name(file).str() : numbered->second);
+fs::path OutputFolder::path(std::size_t file, std::int64_t number) const {
+  Name name = mirrored_name(file);
+  if (const auto numbered = numbered_.find(file); numbered != numbered_.end())
+    name.stem = numbered->second.substr(0, numbered->second.size() - name.extension.size());
+  if (number == 0) return folder_ / name.str();
+  name.stem += files_->soups(file) != 0 ? absl::StrCat(number - 1) : absl::StrCat("#", number);
+  while (taken_.contains(std::hash<std::string>()(name.str()))) name.stem += "-2";
+  return folder_ / name.str();
 }
 
 // Finds the files whose names clash, and renames them NAME-2, NAME-3 and so on. A folder has the
 // first claim to a name, then a file whose input has that very name, then the earliest other file.
 void OutputFolder::number_clashes(const Control& control) {
-  // Hashes take less room than names, and a false match would only cost a file a number.
-  std::unordered_set<std::size_t> taken;
   const auto take = [&](const std::string& name) {
     control.check();
-    return taken.insert(std::hash<std::string>()(name)).second;
+    return taken_.insert(std::hash<std::string>()(name)).second;
   };
   for (std::size_t file = 0; file < files_->size(); ++file) {
     fs::path folder = fs::path(mirrored_name(file).str()).parent_path();

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <unordered_set>
 
 #include "engine/jobs/file_list.h"
 
@@ -23,9 +24,10 @@ class OutputFolder {
   // Throws Failure::kUsage if a pattern would be saved over the file that takes the records.
   void protect_records(const std::string& records, const Control& control) const;
 
-  [[nodiscard]] std::filesystem::path path(std::size_t file) const;
+  // `number` is that of PatternSource.
+  [[nodiscard]] std::filesystem::path path(std::size_t file, std::int64_t number = 0) const;
   // As path(), but first creates the folders that lead there. Throws WriteError.
-  [[nodiscard]] std::string prepare(std::size_t file) const;
+  [[nodiscard]] std::string prepare(std::size_t file, std::int64_t number) const;
 
  private:
   struct Name {
@@ -48,6 +50,9 @@ class OutputFolder {
   std::filesystem::path current_folder_ = std::filesystem::current_path();
   // The names that needed a number, by the index of their file.
   std::map<std::size_t, std::string> numbered_;
+  // Hashes of the names that files have. They take less room than names, and a false match would
+  // only cost a file a number.
+  std::unordered_set<std::size_t> taken_;
 };
 
 }  // namespace hashlife

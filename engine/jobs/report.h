@@ -4,6 +4,7 @@
 
 #include "engine/jobs/batch.h"
 #include "engine/jobs/row.h"
+#include "engine/jobs/totals.h"
 
 namespace hashlife {
 
@@ -22,9 +23,17 @@ struct AnalysisQuery {
   std::optional<std::string> until;
 };
 
+// The soups SEED0, SEED1 and so on.
+struct Soups {
+  std::string seed;
+  std::int64_t count = 0;
+  std::string symmetry = "C1";
+};
+
 // One query to be asked of many files. Their records together make the report.
 struct ReportRequest {
   std::variant<PopulationQuery, AnalysisQuery> query;
+  // "-" is standard input.
   std::vector<std::string> paths;
   // A file that lists more paths; "-" is standard input.
   std::optional<std::string> files_from;
@@ -34,6 +43,9 @@ struct ReportRequest {
   // The memory cap as the user gave it. The journal notes it for a file that ran out of memory,
   // since that file might fit under another cap.
   std::optional<std::size_t> memory_cap;
+  std::optional<Soups> soups;
+  // For an AnalysisQuery: one census in place of the records.
+  bool totals = false;
 };
 
 // How a report is shown. Every function is called on the thread that calls run_report().
@@ -42,20 +54,29 @@ struct ReportOutput {
   std::string format;
   // The text of a row, with any header if it is the first.
   std::function<std::string(const Row&, bool first)> lines_of;
+  // Called before any row if a results file goes on whose first row was one of many in its file.
+  std::function<void()> resume_with_names;
   // Prints that text on standard output. It is called only if there is no results file.
   std::function<void(const std::string&)> print;
   // Shows the user a message that is not a record.
   std::function<void(const std::string&)> remark;
-  // Called once all checks have passed, with the statuses of the files that earlier runs finished.
-  std::function<void(const std::vector<Status>&)> started;
-  std::function<void(Status)> finished_file;
+  std::function<std::string(const Totals&)> text_of_totals;
+  // Called once all checks have passed, with what earlier runs finished, and then as the work goes
+  // on. `left` counts each file as one pattern until it has been opened.
+  std::function<void(const Tally& done, std::int64_t left)> progress;
 };
 
-// Throws Error if the request makes no sense or finds no files.
+// The generation that an AnalysisQuery looks on to, if it has one. Throws Failure::kUsage.
+std::optional<Generations> until_of(const ReportRequest& request);
+// The record of an analysis.
+Row analysis_row(const std::string& path, const Pattern& pattern,
+                 const std::optional<Generations>& until);
+
+// Throws Error if the request makes no sense.
 FileList list_files(const ReportRequest& request, const Control& control);
 
 // `settings` must have a control. Throws Error only if the report as a whole fails.
-void run_report(const ReportRequest& request, const FileList& files, BatchSettings settings,
+void run_report(const ReportRequest& request, const FileList& files, const BatchSettings& settings,
                 const ReportOutput& output);
 
 }  // namespace hashlife

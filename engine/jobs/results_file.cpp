@@ -8,6 +8,7 @@
 
 #include "engine/core/checksum.h"
 #include "engine/formats/output_file.h"
+#include "engine/jobs/stamps.h"
 
 namespace hashlife {
 namespace {
@@ -16,23 +17,16 @@ constexpr int kAppend = O_RDWR | O_CREAT | O_APPEND;
 constexpr int kJournalFormat = 2;
 // A journal entry has four hexadecimal fields, each followed by a space or the newline: the size of
 // the records so far, the input's status, the checksum of the records so far, and the checksum of
-// the input's stamp.
+// the input's stamp. One of many patterns in a file adds one of these to its status:
+constexpr unsigned kMoreFollow = 4;
+constexpr unsigned kLastOfMany = 8;
 constexpr std::size_t kEntryBytes = 16 + 1 + 1 + 1 + 8 + 1 + 8 + 1;
 constexpr std::size_t kStampBytes = 8 + 1;
 
 // The journal's first line, which identifies the request and the list of files.
 std::string heading_for(int format, const std::string& request, const FileList& files) {
-  std::uint32_t names = 0;
-  for (std::size_t file = 0; file < files.size(); ++file) {
-    names = checksum_of(files.path(file) + '\0', names);
-  }
   return absl::StrCat("hashlife ", format == 1 ? "0.1.0" : absl::StrCat("journal ", format), " ",
-                      request, " files=", files.size(), ":", absl::Hex(names), "\n");
-}
-
-const std::string& regular_path(const std::string& path) {
-  if (is_stream(path)) throw Error(Failure::kUsage, "--results takes a regular file, not " + path);
-  return path;
+                      request, files_text(files), "\n");
 }
 
 // Reads a line and keeps its newline, if it has one. Returns "" at the end of the file.
@@ -50,6 +44,11 @@ bool may_start_with(std::string_view line, std::string_view opening) {
 
 }  // namespace
 
+const std::string& regular_path(const std::string& path) {
+  if (is_stream(path)) throw Error(Failure::kUsage, "--results takes a regular file, not " + path);
+  return path;
+}
+
 ResultsFile::ResultsFile(const std::string& path, const std::string& request, const FileList& files,
                          Inputs inputs, const Control& control)
     : files_(&files),
@@ -65,43 +64,54 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
                 journal_path + " is no journal of ours; move it, or give --results another name");
   }
   std::string journal = heading_for(kJournalFormat, request, files);
+  const bool is_current = heading == journal;
   if (std::filesystem::file_size(path) != 0) {
     if (!earlier.is_open()) refuse("has no " + journal_path);
-    if (heading != journal && heading != heading_for(1, request, files))
+    if (!is_current && heading != heading_for(1, request, files))
       refuse("is from a different request");
-    resume(earlier, heading == journal ? kJournalFormat : 1, journal);
+    resume(earlier, is_current ? kJournalFormat : 1, journal);
   }
-  // The journal is replaced before the records are truncated. If we are killed in between, the next
-  // run drops the same records, since the journal does not list them.
-  write_whole(journal_path, journal, control);
+  // The journal is cut or replaced before the records are truncated. If we are killed in between,
+  // the next run drops the same records, since the journal does not list them.
+  if (is_current) {
+    std::filesystem::resize_file(journal_path, heading.size() + kEntryBytes * kept_.all());
+  } else {
+    write_whole(journal_path, journal, control);
+  }
   journal_.emplace(journal_path, kAppend, control);
   if (std::filesystem::file_size(path) != size_) std::filesystem::resize_file(path, size_);
 }
 
-// Finds the inputs that earlier runs finished, and appends an entry in the current format to
-// `entries` for each. Either file may have been cut short anywhere, so an input counts only if both
-// its entry and its records are complete.
+// Finds the inputs that earlier runs finished. If their journal is of an older format, it appends
+// an entry in the current one to `entries` for each. Either file may have been cut short anywhere,
+// so an input counts only if both its entry and its records are complete.
 void ResultsFile::resume(std::istream& journal, int format, std::string& entries) {
   std::ifstream records(records_.path());
   const std::uint64_t available = std::filesystem::file_size(records_.path());
-  while (kept_.size() < files_->size()) {
+  while (position_.file < files_->size()) {
     control_->check();
-    const std::size_t file = kept_.size();
+    const std::size_t file = position_.file;
     const std::string found = read_line(journal);
     std::uint64_t end = 0;
     unsigned number = 0;
     std::istringstream(found) >> std::hex >> end >> number;
-    if (found.size() != kEntryBytes || end <= size_ || end > available || number >= kStatusCount)
+    if (found.size() != kEntryBytes || end <= size_ || end > available ||
+        number >= kLastOfMany + kStatusCount)
       break;
     const std::pair before(size_, checksum_);
     const std::string opening_if_ok =
-        format == 1 ? inputs_.opening(file) + name_of(Status::kOk) : "";
+        format == 1 ? inputs_.opening(files_->path(file)) + name_of(Status::kOk) : "";
     std::string last_answer;
     for (std::string line; size_ < end && !(line = read_line(records)).empty(); count(line)) {
       if (format == 1 && line.starts_with(opening_if_ok)) last_answer = line;
     }
-    const auto status = static_cast<Status>(number);
-    const std::string expected = entry(file, status, format);
+    const auto status = static_cast<Status>(number % kStatusCount);
+    const std::int64_t pattern = number < kMoreFollow ? 0 : position_.patterns + 1;
+    const Input input = {
+        file, pattern,
+        (number & kMoreFollow) != 0 ? BatchPosition{file, pattern} : BatchPosition{file + 1, 0},
+        status};
+    const std::string expected = entry(input, format);
     if (!found.starts_with(expected.substr(0, kEntryBytes - kStampBytes))) refuse("was edited");
     if (found != expected) {
       refuse("is from a different request: " + files_->path(file) +
@@ -111,8 +121,11 @@ void ResultsFile::resume(std::istream& journal, int format, std::string& entries
       std::tie(size_, checksum_) = before;
       break;
     }
-    entries += format == kJournalFormat ? found : entry(file, status, kJournalFormat);
-    kept_.push_back(status);
+    if (format != kJournalFormat) entries += entry(input, kJournalFormat);
+    if (kept_.all() == 0) starts_with_many_ = pattern != 0 && files_->soups(file) == 0;
+    kept_.add(status);
+    kept_.beyond_files |= pattern != 0;
+    position_ = input.next;
   }
   records.clear();
   check_unfinished(records.seekg(static_cast<std::streamoff>(size_)));
@@ -120,12 +133,12 @@ void ResultsFile::resume(std::istream& journal, int format, std::string& entries
 
 // What follows the kept records is about to be dropped, so it must be records of the next inputs.
 void ResultsFile::check_unfinished(std::istream& records) const {
-  std::size_t file = kept_.size();
+  std::size_t file = position_.file;
   for (std::string line; !(line = read_line(records)).empty();) {
     // A power cut can leave zeros in place of the last text.
     line.resize(line.find_last_not_of('\0') + 1);
     const auto is_of = [&](std::size_t input) {
-      return input < files_->size() && may_start_with(line, inputs_.opening(input));
+      return input < files_->size() && may_be_record_of(input, line);
     };
     if (line.empty() || (size_ == 0 && may_start_with(line, "file,status,error,"))) continue;
     while (file < files_->size() && !is_of(file)) ++file;
@@ -133,14 +146,23 @@ void ResultsFile::check_unfinished(std::istream& records) const {
   }
 }
 
+bool ResultsFile::may_be_record_of(std::size_t file, std::string_view line) const {
+  const std::string path = files_->path(file);
+  // What the records of all the patterns in it start with. A pattern's name may put quotes before.
+  const std::string before_number = files_->soups(file) != 0 ? path : path + "#";
+  std::string of_many = inputs_.opening(before_number + "1");
+  of_many.erase(std::ranges::mismatch(of_many, inputs_.opening(before_number + "2")).in1,
+                of_many.end());
+  return may_start_with(line, inputs_.opening(path)) || may_start_with(line, of_many) ||
+         may_start_with(line, '"' + of_many);
+}
+
 void ResultsFile::write(std::string_view text) {
   records_.write(text);
   count(text);
 }
 
-void ResultsFile::finish(std::size_t file, Status status) {
-  journal_->write(entry(file, status, kJournalFormat));
-}
+void ResultsFile::finish(const Input& input) { journal_->write(entry(input, kJournalFormat)); }
 
 void ResultsFile::sync() {
   records_.sync();
@@ -152,10 +174,13 @@ void ResultsFile::count(std::string_view text) {
   checksum_ = checksum_of(text, checksum_);
 }
 
-std::string ResultsFile::entry(std::size_t file, Status status, int format) const {
-  return absl::StrCat(absl::Hex(size_, absl::kZeroPad16), " ", static_cast<int>(status), " ",
+std::string ResultsFile::entry(const Input& input, int format) const {
+  const unsigned among_many = input.next.file == input.file ? kMoreFollow : kLastOfMany;
+  const unsigned status =
+      static_cast<unsigned>(input.status) + (input.number == 0 ? 0 : among_many);
+  return absl::StrCat(absl::Hex(size_, absl::kZeroPad16), " ", absl::Hex(status), " ",
                       checksum_text(checksum_), " ",
-                      checksum_text(checksum_of(inputs_.stamp(file, status, format))), "\n");
+                      checksum_text(checksum_of(inputs_.stamp(input, format))), "\n");
 }
 
 void ResultsFile::refuse(const std::string& reason) const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +20,21 @@ inline constexpr std::size_t kStatusCount = 4;
 Status status_of(const Error& error);
 const char* name_of(Status status);
 
+// How many patterns of a batch have ended with each status.
+struct Tally {
+  void add(Status status, std::int64_t count = 1) {
+    counts[static_cast<std::size_t>(status)] += count;
+  }
+  [[nodiscard]] std::int64_t of(Status status) const {
+    return counts[static_cast<std::size_t>(status)];
+  }
+  [[nodiscard]] std::int64_t all() const { return std::reduce(counts.begin(), counts.end()); }
+
+  std::array<std::int64_t, kStatusCount> counts{};
+  // Whether some were not files of their own.
+  bool beyond_files = false;
+};
+
 struct Field {
   std::string_view name;
   std::optional<std::string> value;
@@ -33,6 +50,8 @@ struct Row {
   // These have no values after a failure.
   std::vector<Field> answer;
   bool ok = false;
+  // Set for one of many patterns in a file: its own name, which may be empty.
+  std::optional<std::string> name;
   // For an analysis, the result behind `answer`, so that a table can show it as a sentence.
   std::optional<Analysis> analysis;
 };

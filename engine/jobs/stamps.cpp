@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/api/state.h"
+#include "engine/core/checksum.h"
 
 namespace hashlife {
 
@@ -17,6 +18,7 @@ std::string size_and_time(const std::string& path) {
 }
 
 std::string request_text(const ReportRequest& request, const FileList& files) {
+  if (files.size() == 0) throw Error(Failure::kFile, "no pattern files were found");
   const auto* batch = std::get_if<PopulationQuery>(&request.query);
   std::string text =
       batch == nullptr
@@ -24,6 +26,9 @@ std::string request_text(const ReportRequest& request, const FileList& files) {
           : absl::StrCat("batch generations=", absl::StrJoin(batch->generations, ","),
                          " output-dir=", batch->output_folder.value_or(""),
                          " output-format=", batch->output_extension);
+  // Totals can go on to a higher count.
+  if (request.soups && !request.totals) absl::StrAppend(&text, " soups=", request.soups->count);
+  if (request.totals) text += " totals";
   RuleOptions rules = request.rules;
   for (const auto& folder : rules.folders) absl::StrAppend(&text, " rules=", folder.string());
   if (!rules.rule) return text;
@@ -31,6 +36,22 @@ std::string request_text(const ReportRequest& request, const FileList& files) {
   // A rule option that is only a grid, such as ":T100,100", leaves each file its own rule.
   return absl::StrCat(text,
                       rules.rule->starts_with(':') ? " grid=" : " rule=", canonical_rule(rules));
+}
+
+void refuse_pipes(const FileList& files) {
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    if (files.is_pipe(file))
+      throw Error(Failure::kUsage,
+                  "a later run could not go on with patterns from a pipe; save them in a file, or "
+                  "redirect the output");
+  }
+}
+
+std::string files_text(const FileList& files) {
+  std::uint32_t names = 0;
+  for (std::size_t file = 0; file < files.size(); ++file)
+    names = checksum_of(files.path(file) + '\0', names);
+  return absl::StrCat(" files=", files.size(), ":", absl::Hex(names));
 }
 
 std::string rule_files_text(const RuleOptions& rules, const FileList& files,
@@ -43,6 +64,8 @@ std::string rule_files_text(const RuleOptions& rules, const FileList& files,
   std::size_t sum = 0;
   for (const fs::path& folder : folders) {
     std::error_code failure;
+    if (fs::is_regular_file(folder, failure))
+      sum += std::hash<std::string>()(size_and_time(folder));
     for (fs::directory_iterator entry(folder / ".", failure), end; entry != end;
          entry.increment(failure)) {
       control.check();

@@ -8,8 +8,12 @@ namespace hashlife {
 
 std::string size_and_time(const std::string& path);
 // Describes the query and the rule options. Throws Failure::kUsage if the requested rule cannot be
-// found.
+// found, and Failure::kFile if there are no files.
 std::string request_text(const ReportRequest& request, const FileList& files);
+// Throws Failure::kUsage if an input could not be read again by a later run.
+void refuse_pipes(const FileList& files);
+// Identifies the list of files.
+std::string files_text(const FileList& files);
 // Returns text that changes whenever a .rule file beside a pattern or in a rules folder does, and
 // is empty if there are none. Golly's own folders are not covered.
 std::string rule_files_text(const RuleOptions& rules, const FileList& files,

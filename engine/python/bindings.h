@@ -18,7 +18,8 @@ using HostPointer = std::shared_ptr<Host>;
 
 void define_pattern(py::module_& module);
 void define_universe(py::module_& module);
-// Defines the parts of `hashlife batch` that the Python module hashlife.cluster needs.
+// Defines the parts of `hashlife batch` and `hashlife analyze` that the package builds on.
+void define_sources(py::module_& module);
 void define_records(py::module_& module);
 
 const HostPointer& default_host();
@@ -28,6 +29,17 @@ HostedPattern parse(const HostPointer& host, const std::string& text, const Rule
 inline Host::CallOptions options_for(const Path& file) {
   std::error_code missing;
   return {.blocking = file == "-" || std::filesystem::is_other(file, missing)};
+}
+
+inline py::object path_text(const std::string& path) {
+  return py::module_::import("os").attr("fsdecode")(py::bytes(path));
+}
+
+// Nothing for a time that is as good as for ever.
+inline std::optional<std::chrono::microseconds> time_limit(std::optional<double> seconds) {
+  constexpr double kForEver = 1e9;
+  if (!seconds || *seconds >= kForEver) return std::nullopt;
+  return std::chrono::round<std::chrono::microseconds>(std::chrono::duration<double>(*seconds));
 }
 
 inline py::str decoded(const std::string& text) {

@@ -15,11 +15,6 @@ using Clock = Control::Clock;
 constexpr std::chrono::milliseconds kSignalPoll(20);
 constexpr std::chrono::milliseconds kFirstTry(3);
 
-Settings with_control(Settings settings, const Control& control) {
-  settings.control = &control;
-  return settings;
-}
-
 }  // namespace
 
 // Releases the interpreter lock for as long as this object lives.
@@ -52,7 +47,13 @@ class Host::Unlocked {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
-Host::Host(Settings settings) : universe_(with_control(settings, control_)) {}
+Host::Host(Settings settings) : universe_(hosted(std::move(settings))) {}
+
+Settings Host::hosted(Settings settings) {
+  settings.control = &control_;
+  settings.remark = [this](const std::string& text) { remark_ = text; };
+  return settings;
+}
 
 void Host::release(std::unique_ptr<Pattern> pattern) {
   const std::scoped_lock lock(released_mutex_);

@@ -24,6 +24,9 @@ class Host {
   [[nodiscard]] const Universe& universe() const { return universe_; }
   [[nodiscard]] const Control& control() const { return control_; }
 
+  // What the universe has remarked since this was last called. Use it only within a call.
+  std::optional<std::string> take_remark() { return std::exchange(remark_, {}); }
+
   // Runs work() and returns its result. The work may be stopped and started again, so it must have
   // no side effects.
   template <typename Work>
@@ -53,7 +56,10 @@ class Host {
   void wait_for_turn(Unlocked& interpreter);
   void call_on_thread(absl::FunctionRef<void()> work, Unlocked& interpreter);
 
+  Settings hosted(Settings settings);
+
   Control control_;
+  std::optional<std::string> remark_;
   Universe universe_;
   std::timed_mutex busy_;
   std::atomic<std::thread::id> busy_thread_;

@@ -11,6 +11,7 @@ void raise_in_python(const Error& error) {
   PyObject* type =
       dynamic_cast<const WriteError*>(&error) != nullptr ? PyExc_OSError : PyExc_ValueError;
   if (error.failure() == Failure::kMemory) type = PyExc_MemoryError;
+  if (error.failure() == Failure::kTimeout) type = PyExc_TimeoutError;
   PyErr_SetObject(type, message.ptr());
 }
 
@@ -28,6 +29,7 @@ PYBIND11_MODULE(_core, module) {  // NOLINT
   });
   python::define_pattern(module);
   python::define_universe(module);
+  python::define_sources(module);
   python::define_records(module);
   module.attr("__version__") = HASHLIFE_VERSION;
 }

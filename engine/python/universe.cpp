@@ -1,22 +1,33 @@
 #include <pybind11/numpy.h>
 
+#include "engine/core/printable.h"
 #include "engine/python/bindings.h"
 
 namespace hashlife::python {
 namespace {
 
+void warn(const std::optional<std::string>& remark) {
+  if (remark &&
+      PyErr_WarnEx(PyExc_UserWarning,
+                   (printable(*remark) + "; hashlife.sources() gives them all").c_str(), 1) != 0)
+    throw py::error_already_set();
+}
+
 HostedPattern load(const HostPointer& host, const Path& path, const RuleName& rule,
                    const Folders& rules) {
   std::optional<HostedPattern> loaded;
+  std::optional<std::string> remark;
   host->call(
       [&] {
         try {
           loaded.emplace(host, host->universe().load(path, {rule, rules}));
+          remark = host->take_remark();
         } catch (const Error&) {
           rethrow_naming(path);
         }
       },
       options_for(path));
+  warn(remark);
   return *std::move(loaded);
 }
 
@@ -60,9 +71,14 @@ const HostPointer& default_host() {
 
 HostedPattern parse(const HostPointer& host, const std::string& text, const RuleName& rule,
                     const Folders& rules) {
-  return host->compute([&] {
-    return HostedPattern(host, host->universe().parse(text, {rule, rules}));
+  std::optional<std::string> remark;
+  HostedPattern parsed = host->compute([&] {
+    HostedPattern pattern(host, host->universe().parse(text, {rule, rules}));
+    remark = host->take_remark();
+    return pattern;
   });
+  warn(remark);
+  return parsed;
 }
 
 void define_universe(py::module_& module) {
@@ -75,7 +91,8 @@ void define_universe(py::module_& module) {
            }),
            "memory"_a = py::none(), "threads"_a = py::none())
       .def("load", load, "path"_a, no_rule, no_rules,
-           "A file in any format, or an apgcode. `rules` are folders of rule files.")
+           "A file in any format, FILE#2 of many, an apgcode, or soup:NAME. `rules` are folders of "
+           "rule files.")
       .def("parse", parse, "text"_a, no_rule, no_rules, "The text of a file in any format.")
       .def("from_numpy", from_numpy, "cells"_a, "x"_a = py::none(), "y"_a = py::none(), no_rule,
            no_rules, "generation"_a = 0,

@@ -18,8 +18,12 @@ using Arrangements = std::bitset<512>;
 // Visits each block in which exactly `count` of the `neighbours` are live, and no other cell is.
 template <typename Visit>
 void each_arrangement(unsigned neighbours, int count, Visit visit) {
-  for (unsigned block = 0; block <= neighbours; ++block) {
-    if ((block & ~neighbours) == 0 && std::popcount(block) == count) visit(block);
+  // Each step goes to the next number with as many bits set, so that a rule is quick to read.
+  for (unsigned block = (1U << count) - 1; block <= neighbours;) {
+    if ((block & ~neighbours) == 0) visit(block);
+    if (block == 0) break;
+    const unsigned carried = block + (block & -block);
+    block = carried | (block ^ carried) >> (std::countr_zero(block) + 2);
   }
 }
 

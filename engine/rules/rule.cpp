@@ -37,8 +37,11 @@ bool is_symmetry(const Symmetry& map, const Transition& transition) {
 
 }  // namespace
 
-Rule::Rule()
-    : Rule({.name = "B3/S23", .transition = BlockRule::totalistic(1 << 3, 1 << 2 | 1 << 3)}) {}
+Rule::Rule() {
+  static const auto kLife = std::make_shared<const Definition>(
+      Definition{.name = "B3/S23", .transition = BlockRule::totalistic(1 << 3, 1 << 2 | 1 << 3)});
+  definition_ = kLife;
+}
 
 Rule::Rule(Definition definition, const Grid& grid)
     : definition_(std::make_shared<const Definition>(std::move(definition))) {

@@ -34,6 +34,7 @@ class Driver {
 
   // Lets go of what it knows of the last pattern, which it keeps in case that is passed in again.
   void forget_pattern() { last_run_.reset(); }
+  void shrink_memo() { hashing_.shrink_memo(); }
 
   CellCounter& counter() { return counter_; }
   // All that each way of stepping has done so far, and the sum of it.

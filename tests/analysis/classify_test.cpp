@@ -35,6 +35,49 @@ Counts counts_of(const Analysis& found) {
   return counts;
 }
 
+// A block far away makes a pattern too large for tiles, and so sends it through the rounds on
+// trees.
+TEST_CASE("Small patterns get the answers that they get as part of a large one") {
+  std::mt19937_64 random(15);
+  const Universe universe({.threads = 1});
+  for (const std::string rule : {"B3/S23", "B36/S125", "B3-j/S23", "B2/S34H"}) {
+    for (int round = 0; round < 12; ++round) {
+      const Pattern small = universe.parse(text_of(soup(random, 12, 12), rule));
+      const Analysis quick = small.analyze(20000);
+      if (quick.kind != Kind::kSettles || quick.census.empty()) continue;
+      CAPTURE(rule, round);
+      // One of its own objects serves as the block, since the rule may have none.
+      const std::string& code = quick.census.front().apgcode;
+      if (code.starts_with("xq")) continue;
+      const Pattern far = universe.parse(code, {rule}).moved(1'000'000, 400'000);
+      if (far.analyze().kind == Kind::kSettles) continue;
+      const Analysis slow = small.combined(far, SetOperation::kUnion).analyze();
+      Counts expected = counts_of(quick);
+      ++expected[quick.census.front().name.empty() ? code : quick.census.front().name];
+      CHECK(slow.settles_at == quick.settles_at);
+      CHECK(slow.period == quick.period);
+      CHECK(counts_of(slow) == expected);
+    }
+  }
+}
+
+TEST_CASE("A soup's population when it settles is the naive Life's, whatever ships have left it") {
+  std::mt19937_64 random(16);
+  const Universe universe({.threads = 1});
+  for (int round = 0; round < 25; ++round) {
+    // The gliders come from afar, and some pass by or meet ships that are on their way out.
+    Cells cells = soup(random, 10, 10);
+    for (int i = 0; i < 3; ++i)
+      cells.merge(moved(picture(".O. ..O OOO "), -40 * (i + 1) - below(random, 20), -40 * (i + 1)));
+    const Analysis found = universe.parse(text_of(cells)).analyze();
+    CAPTURE(round);
+    REQUIRE(found.settles_at);
+    if (*found.settles_at > 1200) continue;
+    const auto generations = static_cast<int>(*found.settles_at->to_int64());
+    CHECK(found.population == std::ssize(naive_advance(cells, Rule(), generations)));
+  }
+}
+
 TEST_CASE("Periodic classics get their period, speed and apgcode") {
   const std::map<std::string, std::tuple<Kind, int, std::string, std::string>> classics = {
       {"loaf", {Kind::kStillLife, 1, "xs7_2596", ""}},

@@ -49,7 +49,7 @@ class ListingTest(BatchTest):
     def test_nothing_to_do_is_explained(self):
         cases = (
             ([], 2, "PATH"),
-            (["-"], 2, "--files-from"),
+            (["-", "--files-from", "-"], 2, "not both"),
             ([GUN, "--jobs", "0"], 2, "--jobs"),
             ([GUN, "-g", "-5"], 2, "2^64+5"),
             (["."], 1, "no pattern files"),

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -26,6 +27,16 @@ def soup(side, seed=0):
     bits = random.Random(side + seed)
     rows = "$\n".join(f"{bits.getrandbits(side):0{side}b}" for _ in range(side))
     return f"x = {side}, y = {side}\n" + rows.translate(str.maketrans("01", "bo")) + "!\n"
+
+
+def census_of_k_test():
+    """The objects in the soups k_test0 to k_test19999."""
+    lines = (ROOT / "tests/soups/census-k_test-20000.tsv").read_text().splitlines()[1:]
+    census = Counter({code: int(count) for code, count in map(str.split, lines)})
+    # The file is apgsearch's, which stops k_test8968 too soon. That soup keeps 266 cells from
+    # generation 1224 to 1380. Then a glider hits a blinker, and bgolly too ends with 279.
+    census.update({"xq4_153": -1, "xp2_7": -1, "xs7_2596": 2, "xs7_25ac": 1})
+    return census
 
 
 def json_lines(text):

@@ -82,7 +82,10 @@ class RulesTest(ProgramTest):
         result = self.hashlife("batch", *paths, "-g", "+0,+256", "--format", "json", code=1)
         found = {path: [] for path in paths}
         for record in json_lines(result.stdout):
-            found[record["file"]].append(record.get("error") or record["population"])
+            # Golly reads only the first of the two patterns in line-puffer-unstable.rle.
+            if not record["file"].endswith("#2"):
+                answer = record.get("error") or record["population"]
+                found[record["file"].removesuffix("#1")].append(answer)
         for path, answers in found.items():
             name, family, *populations = rows[path]
             with self.subTest(name):

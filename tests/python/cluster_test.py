@@ -9,6 +9,7 @@ import signal
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 import hashlife.cluster
@@ -38,8 +39,8 @@ class ClusterTest(unittest.TestCase):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(folder.name)
 
-    def expected(self, *arguments):
-        command = [HASHLIFE, "batch", *arguments, "--format", "json"]
+    def expected(self, *arguments, command="batch"):
+        command = [HASHLIFE, command, *arguments, "--format", "json"]
         return [
             json.loads(line)
             for line in subprocess.run(command, capture_output=True).stdout.splitlines()
@@ -65,6 +66,28 @@ class ClusterTest(unittest.TestCase):
             with self.subTest(mistake), self.assertRaises(ValueError):
                 hashlife.cluster.batch(self.client, gun, **mistake)
 
+    def test_lists_archives_and_soups_get_the_records_of_the_command_line(self):
+        Path("list.txt").write_text("#N one\nx = 3, y = 1\n3o!\nx = 1, y = 1\n?!\nxq4_153\n")
+        with zipfile.ZipFile("all.zip", "w") as archive:
+            archive.writestr("rules/Sparks.rule", SPARKS)
+            archive.writestr("patterns/sparks.rle", "x = 1, y = 1, rule = Sparks\nA!")
+        paths = ["list.txt", "all.zip", "list.txt#3"]
+        options = [*paths, "--soups", "s", "--count", "9", "--symmetry", "C2_4"]
+        soups = {"soups": "s", "count": 9, "symmetry": "C2_4"}
+        records = list(hashlife.cluster.batch(self.client, paths, 5, **soups))
+        self.assertEqual(records, self.expected(*options, "-g", "5"))
+        self.assertEqual([record["status"] for record in records].count("ok"), 13)
+        analyses = hashlife.cluster.analyze(self.client, paths, **soups)
+        self.assertEqual(list(analyses), self.expected(*options, command="analyze"))
+
+    def test_totals_equal_those_of_one_machine_and_go_on_from_its_checkpoint(self):
+        options = {"paths": [ROOT / "patterns/gosper-glider-gun.rle", "missing"], "soups": "k"}
+        hashlife.totals(**options, count=300, checkpoint="search")
+        found = hashlife.cluster.totals(self.client, **options, count=9000, checkpoint="search")
+        self.assertEqual(found, hashlife.totals(**options, count=9000))
+        self.assertEqual(found, hashlife.cluster.totals(self.client, **options, count=9000))
+        self.assertEqual(found.patterns, 9002)
+
     def test_a_long_series_comes_in_pieces(self):
         glider = ROOT / "patterns/glider.rle"
         records = hashlife.cluster.batch(
@@ -82,8 +105,8 @@ class ClusterTest(unittest.TestCase):
     def test_only_the_file_that_kills_its_workers_is_blamed(self):
         def die_on_the_killer():
             answer = hashlife._worker.answer
-            hashlife._worker.answer = lambda path, file, *rest: (
-                os._exit(1) if file.name == "in/05.rle" else answer(path, file, *rest)
+            hashlife._worker.answer = lambda universe, job, *rest: (
+                os._exit(1) if job.source.file == "in/05.rle" else answer(universe, job, *rest)
             )
 
         class Sabotage(WorkerPlugin):

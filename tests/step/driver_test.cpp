@@ -132,6 +132,24 @@ TEST_CASE("Tiles agree with naive Life for any rule on every target") {
   }
 }
 
+TEST_CASE("Tiles go any number of generations, in any order of lengths") {
+  std::mt19937_64 random(11);
+  World world;
+  TileField field(world.store);
+  for (int round = 0; round < 20; ++round) {
+    const Kernel kernel(round % 2 == 0 ? Rule() : random_rule(random));
+    Cells cells = soup(random, 30, 20);
+    const Tree start = to_tree(world.store, cells);
+    field.load(start);
+    for (int stretch = 0; stretch < (round % 2 == 0 ? 12 : 2); ++stretch) {
+      const int generations = below(random, 20);
+      field.advance(kernel, generations);
+      cells = naive_advance(cells, kernel.rule(), generations);
+      REQUIRE(to_cells(field.tree(start.x(), start.y())) == cells);
+    }
+  }
+}
+
 TEST_CASE("A soup is stepped as tiles while it burns, and by hashing afterwards") {
   World world;
   Driver driver(world.store, 1);

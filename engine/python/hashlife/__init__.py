@@ -2,9 +2,23 @@
 
 from typing import NamedTuple
 
-from ._core import Pattern, Universe, __version__, default_universe
+from ._batch import Total, Totals, sources, totals
+from ._core import Pattern, Source, Universe, __version__, default_universe
 
-__all__ = ["Analysis", "Pattern", "Universe", "__version__", "from_numpy", "load", "parse"]
+__all__ = [
+    "Analysis",
+    "Pattern",
+    "Source",
+    "Total",
+    "Totals",
+    "Universe",
+    "__version__",
+    "from_numpy",
+    "load",
+    "parse",
+    "sources",
+    "totals",
+]
 
 load = default_universe.load
 parse = default_universe.parse

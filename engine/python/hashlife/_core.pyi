@@ -1,15 +1,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
 from . import Analysis
+from ._worker import Request
 
 _Path: TypeAlias = str | PathLike[str]
 _Box: TypeAlias = tuple[int, int, int, int]
-_Record: TypeAlias = dict[str, str | None]
+_Record: TypeAlias = dict[str, Any]
 
 __version__: str
 default_universe: Universe
@@ -66,21 +67,52 @@ class Universe:
         generation: SupportsIndex = 0,
     ) -> Pattern: ...
 
+class Source:
+    @property
+    def file(self) -> str: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def _folder(self) -> str | None: ...
+    @property
+    def _bytes(self) -> int: ...
+    def load(
+        self, rule: str | None = None, rules: Sequence[_Path] = (), universe: Universe | None = None
+    ) -> Pattern: ...
+
+class Batch:
+    def __init__(self, paths: Sequence[_Path], soups: tuple[str, int, str] | None, /) -> None: ...
+    def next(self, soups_at_once: int, /) -> Source | None: ...
+    def start_totals(
+        self,
+        until: str | None,
+        rule: str | None,
+        rules: Sequence[_Path],
+        checkpoint: _Path | None,
+        /,
+    ) -> None: ...
+    def run_totals(
+        self, timeout: float | None, memory: int | None, threads: int | None, /
+    ) -> None: ...
+    def add_totals(self, source: Source, text: str, /) -> None: ...
+    def save_totals(self) -> None: ...
+    def least_lifespan(self) -> int: ...
+    def totals(
+        self,
+    ) -> tuple[
+        int, list[tuple[str, str | None, int, str]], list[tuple[str, str]], list[tuple[str, int]]
+    ]: ...
+
 def records(
     universe: Universe,
-    path: _Path,
-    name: _Path,
-    generations: Sequence[str],
-    rule: str | None,
-    rules: Sequence[_Path],
+    source: Source,
+    request: Request,
+    folder: _Path,
     timeout: float | None,
     first: int,
     most: int,
     poll: Callable[[], None],
     /,
 ) -> tuple[list[_Record], bool]: ...
-def list_files(paths: Sequence[_Path], /) -> list[tuple[str, str | None]]: ...
-def failure_record(name: _Path, cause: str, /) -> _Record: ...
-def check_request(
-    generations: Sequence[str], rule: str | None, rules: Sequence[_Path], /
-) -> None: ...
+def failure_record(source: Source, request: Request, cause: str, /) -> _Record: ...
+def check_request(request: Request, rules: Sequence[_Path], /) -> None: ...

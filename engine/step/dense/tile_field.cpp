@@ -314,14 +314,12 @@ void TileField::drop_empty_sites() {
   for (Index index = 1; index < count_; ++index) link(index);
 }
 
-std::int64_t TileField::population(const Kernel& kernel) {
-  std::int64_t sum = 0;
-  for (Site& here : std::span(&site(0), count_)) {
-    if (here.population == kUncounted)
-      here.population = static_cast<std::int32_t>(kernel.count_cells(here.tiles[0]));
-    sum += here.population;
-  }
-  return sum;
+void TileField::erase_tile(std::int64_t x, std::int64_t y) {
+  const Index index = site_at({y / kHeight, x / kWidth});
+  site(index).tiles[0] = {};
+  site(index).population = 0;
+  wake_all_around(index, 1, kEverywhere);
+  flags(1)[index].store(kDue, kRelaxed);
 }
 
 void TileField::sort_filled_sites() {

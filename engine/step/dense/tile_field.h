@@ -52,8 +52,26 @@ class TileField {
   // Any number of generations, on this thread alone. Returns the number of tiles that it computed.
   std::size_t advance(const Kernel& kernel, std::int64_t generations);
 
+  // A tile with live cells, whose first is the cell (x, y).
+  struct Filled {
+    const Tile* tile;
+    std::int64_t x;
+    std::int64_t y;
+    std::int32_t population;
+  };
   // It counts again only the tiles that have been computed since the last call.
-  std::int64_t population(const Kernel& kernel);
+  template <typename Visit>
+  void each_filled_tile(const Kernel& kernel, Visit visit) {
+    for (Site& here : std::span(&site(0), count_)) {
+      if (here.population == kUncounted)
+        here.population = static_cast<std::int32_t>(kernel.count_cells(here.tiles[0]));
+      if (here.population != 0)
+        visit(Filled{here.tiles.data(), here.position.second * kWidth,
+                     here.position.first * kHeight, here.population});
+    }
+  }
+  // Kills the cells of the tile that starts at (x, y).
+  void erase_tile(std::int64_t x, std::int64_t y);
   // Visits the live cells in reading order, in pieces as paint() takes them but a tile wide.
   template <typename Visit>
   void each_piece(Visit visit) {
@@ -73,6 +91,8 @@ class TileField {
   // (x, y) is the place that the field's origin gets.
   Tree tree(const BigInt& x, const BigInt& y);
   [[nodiscard]] std::size_t sites() const { return count_; }
+  // The sites that it holds memory for.
+  [[nodiscard]] std::size_t capacity() const { return sites_.size() / sizeof(Site); }
 
  private:
   using Index = std::uint32_t;

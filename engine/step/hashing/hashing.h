@@ -18,6 +18,8 @@ class Hashing {
   Hashing(Store& store, ThreadPool& pool)
       : memo_(store), recursion_(memo_, pool), plan_(store.budget()), tag_bytes_(store.budget()) {}
 
+  void shrink_memo() { memo_.shrink(); }
+
   Stretch advance(const Start& start, const Order& order) {
     return jump(start, order, [](StepPlan& /*plan*/) {});
   }

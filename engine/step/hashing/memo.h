@@ -48,6 +48,8 @@ class Memo : public RootSet {
   // Drops every entry and link.
   void clear();
   void drop_links();
+  // Gives back all the memory that it can.
+  void shrink() { give_back(store().budget().limit()); }
   // Drops the entries of every tag from `first` up, so that those tags can name other steps.
   void forget_tags(Tag first);
 
