@@ -28,14 +28,15 @@ constexpr const char* kExamples = R"(Examples:
 
 constexpr const char* kReference = R"(Generations:
   1000  1_000  1e9  2.5e9  10^100  2^64+5   that generation, exactly
+  2^20-1  30*1000                           the same, with arithmetic
   +256                                      256 after the generation stored in the file
   0,100,1e6                                 each of them, as when -g is repeated
   0..1000  0..1e6:1000                      a range with both ends, and its stride
-  1..1e12:x10                               a geometric range
+  1..1e12:x10  1..1e6:x1.1                  a geometric range
 
 Exit codes:
   0 done, 1 a file could not be read or written (of many: any was not ok), 2 usage,
-  3 time or memory ran out, 130 interrupted, 143 terminated
+  3 time or memory ran out, 4 --until never held, 130 interrupted, 143 terminated
 
 )";
 
@@ -104,6 +105,17 @@ void add_stepping_options(CLI::App& command, RuleOptions& rules, Resources& reso
                   });
 }
 
+void add_query_options(CLI::App& command, Selection& selection, std::optional<Condition>& until) {
+  add_text_option(command, "--region", "X,Y,W,H",
+                  "Count and save only these cells; the whole pattern still runs",
+                  [&selection](const std::string& text) { selection.region = parse_region(text); });
+  command.add_flag("--live", selection.live,
+                   "Leave out History's trails and Generations' dying cells");
+  add_text_option(command, "--until", "CONDITION",
+                  "Stop at the first generation with 'population>N', <N or =N",
+                  [&until](const std::string& text) { until = Condition::parse(text); });
+}
+
 CLI::Option* add_parsed_generations(CLI::App& command, Generations& generations) {
   return add_generations_option(command, [&generations](const std::vector<std::string>& lists) {
     generations = Generations(lists);
@@ -127,6 +139,7 @@ void add_run_command(CLI::App& app, RunCommand& run) {
   add_path_option(command, "-o,--output", "FILE",
                   "Save the last generation: .rle, .mc, .cells or .lif, perhaps .gz; - prints RLE",
                   request.save_path);
+  add_query_options(command, request.selection, request.until);
   add_format_option(command, run.format);
   add_stepping_options(command, request.rules, run.resources);
   CLI::Option* checkpoint = add_path_option(
@@ -184,6 +197,7 @@ void add_batch_command(CLI::App& app, ManyFilesCommand& many) {
   CLI::App& command = *app.add_subcommand("batch", "Report populations for many files and folders");
   add_generations_option(
       command, [&batch](const std::vector<std::string>& lists) { batch.generations = lists; });
+  add_query_options(command, batch.selection, batch.until);
   add_many_files_options(command, many);
   CLI::Option* folder =
       add_path_option(command, "--output-dir", "DIR",
@@ -247,6 +261,7 @@ void add_plot_command(CLI::App& app, PlotCommand& plot) {
                     chart.logarithmic_y = axes.find('y') != std::string::npos;
                   })
       ->check(one_of("x y xy none"));
+  add_query_options(command, chart.selection, chart.until);
   add_stepping_options(command, chart.rules, plot.resources);
 }
 

@@ -4,6 +4,7 @@
 #include <absl/strings/ascii.h>
 
 #include "cli/process/signals.h"
+#include "cli/terminal/exit_code.h"
 #include "cli/terminal/status_counts.h"
 
 namespace hashlife::cli {
@@ -71,7 +72,9 @@ int execute(const ManyFilesCommand& command) {
                     if (counts) return counts->update(done, left);
                     line.emplace(std::bind_front(&StatusCounts::bar, &counts.emplace(done, left)));
                   }});
-  return counts->all_ok() ? 0 : 1;
+  const Tally& done = counts->done();
+  if (done.of(Status::kOk) + done.of(Status::kNever) != done.all()) return 1;
+  return done.of(Status::kNever) == 0 ? 0 : kNeverMetCode;
 }
 
 }  // namespace hashlife::cli

@@ -15,7 +15,8 @@ struct ManyFilesCommand {
   int jobs = 0;  // 0 if not given.
 };
 
-// Returns the exit code: 1 if any file was not ok. Throws Error if the command as a whole fails.
+// Returns the exit code: 1 if any pattern failed, or else 4 if any never met the condition. Throws
+// Error if the command as a whole fails.
 int execute(const ManyFilesCommand& command);
 
 }  // namespace hashlife::cli

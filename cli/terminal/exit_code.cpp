@@ -13,6 +13,7 @@ int exit_code_of(absl::FunctionRef<int()> work) {
   complain(error->what());
   if (error->failure() == Failure::kCancelled) return kKilledBySignal + received_signal();
   if (error->failure() == Failure::kUsage) return 2;
+  if (error->failure() == Failure::kNeverMet) return kNeverMetCode;
   return error->failure() == Failure::kFile ? 1 : 3;
 }
 

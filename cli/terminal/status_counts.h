@@ -19,7 +19,7 @@ class StatusCounts {
   void update(const Tally& done, std::int64_t left);
 
   // These two are for the thread that updates.
-  [[nodiscard]] bool all_ok() const { return left_ == 0 && done_.of(Status::kOk) == done_.all(); }
+  [[nodiscard]] const Tally& done() const { return done_; }
   // "120 files: 118 ok, 1 error, 1 timeout"
   [[nodiscard]] std::string summary() const;
   // "[#####---------------] 30/120, 2 failed, 0:10 elapsed, about 0:30 left"

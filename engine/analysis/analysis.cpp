@@ -18,17 +18,36 @@ std::optional<std::string> Analysis::growth() const {
   return *degree == 1 ? "linear" : "quadratic";
 }
 
+std::optional<std::string> Analysis::engine_name() const {
+  constexpr std::array kNames = {"puffer", "rake", "breeder"};
+  return engine ? std::optional(kNames[static_cast<std::size_t>(*engine)]) : std::nullopt;
+}
+
+std::optional<double> Analysis::volatility() const {
+  if (!cycle || !cycle->rotor) return std::nullopt;
+  return cycle->rotor->approximately() / (*cycle->rotor + *cycle->stator).approximately();
+}
+
 std::optional<std::string> Analysis::speed() const {
-  if (!period || !dx || !dy || (*dx == 0 && *dy == 0)) return std::nullopt;
-  const BigInt across = std::max(*dx, -*dx);
-  const BigInt down = std::max(*dy, -*dy);
-  const BigInt common = gcd(gcd(across, down), *period);
+  if (!period || !dx || !dy || (*dx == 0 && *dy == 0)) return engine_speed;
+  return speed_text(*dx, *dy, *period);
+}
+
+std::string speed_text(const BigInt& dx, const BigInt& dy, const BigInt& period) {
+  const BigInt across = std::max(dx, -dx);
+  const BigInt down = std::max(dy, -dy);
+  const BigInt common = gcd(gcd(across, down), period);
   const BigInt most = std::max(across, down) / common;
   const BigInt least = std::min(across, down) / common;
-  const std::string light = *period == common ? "c" : "c/" + (*period / common).str();
+  const std::string light = period == common ? "c" : "c/" + (period / common).str();
   if (least != 0 && least != most)
     return absl::StrCat("(", most.str(), ",", least.str(), ")", light);
   return absl::StrCat(most == 1 ? "" : most.str(), light, least == 0 ? " orthogonal" : " diagonal");
+}
+
+std::optional<std::string> Object::direction() const {
+  if (dx == 0 && dy == 0) return std::nullopt;
+  return absl::StrCat(dy == 0 ? "" : (dy < 0 ? "N" : "S"), dx == 0 ? "" : (dx < 0 ? "W" : "E"));
 }
 
 }  // namespace hashlife

@@ -15,6 +15,12 @@ constexpr std::int64_t kMostCells = std::int64_t{1} << 23;
 // In cost units.
 constexpr double kListedCellCost = 2;
 
+// Small steps at first keep common groups, such as the halves of a beacon, from taking in
+// strangers.
+std::int64_t wider(std::int64_t margin) {
+  return margin < 6 ? margin + (margin + 1) / 2 : margin * 3;
+}
+
 void absorb(CellList& cells, CellList& more) {
   cells.insert(cells.end(), more.begin(), more.end());
   more.clear();
@@ -40,19 +46,18 @@ bool Ash::take_apart(const CellList& cells, std::int64_t scale) {
   return prove_apart(clusters_in(cells));
 }
 
+bool Ash::identify_groups(const CellList& cells, std::int64_t scale) {
+  scale_ = scale;
+  Vector<Cluster> clusters = as_clusters(clusters_in(cells));
+  if (!identify_all(clusters)) return false;
+  keep_groups(clusters);
+  return true;
+}
+
 bool Ash::prove_apart(Vector<CellList> lists) {
-  Vector<Cluster> clusters(store_->budget());
-  clusters.reserve(lists.size());
-  for (CellList& cells : lists) {
-    const Rect box = box_of(cells);
-    clusters.push_back({std::move(cells), nullptr, box});
-  }
+  Vector<Cluster> clusters = as_clusters(std::move(lists));
   for (Contact contact = Contact::kJoined; contact == Contact::kJoined;) {
-    for (Cluster& cluster : clusters) {
-      if (!cluster.cells.empty() && cluster.shape == nullptr && !identify(cluster, clusters))
-        return false;
-    }
-    std::erase_if(clusters, [](const Cluster& cluster) { return cluster.cells.empty(); });
+    if (!identify_all(clusters)) return false;
     contact = join_neighbours(clusters);
     if (contact == Contact::kCollision) return false;
   }
@@ -60,12 +65,35 @@ bool Ash::prove_apart(Vector<CellList> lists) {
     calm_ = *time;
     return false;
   }
+  keep_groups(clusters);
+  return true;
+}
+
+Vector<Ash::Cluster> Ash::as_clusters(Vector<CellList> lists) const {
+  Vector<Cluster> clusters(store_->budget());
+  clusters.reserve(lists.size());
+  for (CellList& cells : lists) {
+    const Rect box = box_of(cells);
+    clusters.push_back({std::move(cells), nullptr, box});
+  }
+  return clusters;
+}
+
+bool Ash::identify_all(Vector<Cluster>& clusters) {
+  for (Cluster& cluster : clusters) {
+    if (!cluster.cells.empty() && cluster.shape == nullptr && !identify(cluster, clusters))
+      return false;
+  }
+  std::erase_if(clusters, [](const Cluster& cluster) { return cluster.cells.empty(); });
+  return true;
+}
+
+void Ash::keep_groups(std::span<const Cluster> clusters) {
   parts_.clear();
   groups_.clear();
   groups_.reserve(clusters.size());
   for (const auto& [cells, shape, space] : clusters)
     groups_.push_back({shape, cells.front().x, cells.front().y});
-  return true;
 }
 
 Tree Ash::before(const BigInt& ticks) {
@@ -137,7 +165,7 @@ bool Ash::identify(Cluster& cluster, std::span<Cluster> all) {
     if (cluster.shape != nullptr) break;
     const Rect box = box_of(cluster.cells);
     for (const std::size_t size = cluster.cells.size(); cluster.cells.size() == size;
-         margin += (margin + 1) / 2) {
+         margin = wider(margin)) {
       if (margin > scale_) return false;
       sim_->charge(static_cast<double>(all.size()) / 4);
       const Rect around = box.widened(margin);

@@ -16,6 +16,8 @@ class Ash {
   // tells that the pattern has not been spreading.
   bool take_apart(const Tree& tree, std::int64_t scale, bool stays = false);
   bool take_apart(const CellList& cells, std::int64_t scale);
+  // The same without the proof: the groups each repeat when alone, but may meet.
+  bool identify_groups(const CellList& cells, std::int64_t scale);
 
   // After a failure: if every group repeats, the ticks before any two can meet, and otherwise 0.
   [[nodiscard]] const BigInt& calm() const { return calm_; }
@@ -42,6 +44,9 @@ class Ash {
   [[nodiscard]] Vector<CellList> clusters_in(const CellList& cells) const;
   Vector<CellList> first_clusters(const Tree& tree, bool stays);
   bool prove_apart(Vector<CellList> lists);
+  Vector<Cluster> as_clusters(Vector<CellList> lists) const;
+  bool identify_all(Vector<Cluster>& clusters);
+  void keep_groups(std::span<const Cluster> clusters);
 
   bool identify(Cluster& cluster, std::span<Cluster> all);
   enum class Contact : std::uint8_t { kNone, kJoined, kCollision };

@@ -4,7 +4,8 @@
 #include <bit>
 #include <tuple>
 
-#include "engine/analysis/growth.h"
+#include "engine/analysis/cycle.h"
+#include "engine/analysis/engines.h"
 #include "engine/analysis/objects.h"
 #include "engine/analysis/small_run.h"
 
@@ -17,6 +18,9 @@ using Moment = PeriodSearch::Moment;
 // In cost units: some seconds, and some tens of seconds for a pattern that does not spread.
 constexpr double kEffort = 1 << 25;
 constexpr double kPatientEffort = 1 << 28;
+constexpr double kGrowthEffort = 1 << 26;
+// After a round that costs less, a test for growth is always worth its time.
+constexpr double kDearRound = 1 << 20;
 // A large soup takes this much for each of its cells to burn out.
 constexpr double kEffortPerCell = 32;
 
@@ -26,6 +30,7 @@ constexpr std::int64_t kLastRound = std::int64_t{1} << 52;
 // starts over in every third round.
 constexpr std::int64_t kRestartFactor = 64;
 constexpr std::int64_t kLongWait = std::int64_t{1} << 16;
+constexpr std::int64_t kQuickToTakeApart = 4096;  // In cells.
 // Growth is predicted this far beyond both the time that it took to find and the pattern's size.
 constexpr std::int64_t kHorizonFactor = 1024;
 
@@ -92,7 +97,7 @@ class Classifier {
       if (!ash_.take_apart(cells, *scale)) continue;
       const std::int64_t now = run.tick();
       if (now < timed_from)
-        return Analysis{.kind = Kind::kSettles, .census = census_of(sim_, ash_)};
+        return Analysis{.kind = Kind::kSettles, .census = census_of(sim_, ash_.groups())};
       const auto expected = [&](std::int64_t tick) { return ash_.population_before(now - tick); };
       auto [earlier, from] = run.last_unlike(expected);
       const auto [first, tick] = first_where(sim_, std::move(earlier), from, std::move(cells), now,
@@ -110,6 +115,7 @@ class Classifier {
         std::min(kEffortPerCell * sim_.population(start_).approximately(), 4 * kPatientEffort);
 
     bool spreads = false;
+    double last_cost = 0;
     std::optional<Rect> older_box = bounding_box(start_);
     for (std::int64_t round = kFirstRound; now_.generation < last_; round *= 4) {
       if (!limit_)
@@ -118,17 +124,29 @@ class Classifier {
       const Tree earlier = now_.tree;
       if (spreads || age() >= kRestartFactor * std::max(search_start_ - epoch_, std::int64_t{1}))
         search_.reset();
+      rounds_.push_back(now_);
+      const double before = sim_.spent();
       if (auto found = go_to(std::min(epoch_ + round, last_), !spreads)) return found;
+      // A regular pattern costs the memo about the same in each round.
+      const double cost = sim_.spent() - before;
+      const bool dearer = cost > std::max(kDearRound, 2 * last_cost);
+      last_cost = cost;
       if (now_.tree.empty()) return dies();
       spreads = has_spread(earlier);
       if (sim_.rule().grid().bounded()) continue;
-      if (ash_.take_apart(now_.tree, std::max(round / 16, kFirstRound), !spreads))
-        return settled_as_ash();
-      if (auto found = spreads && sim_.population(now_.tree) > sim_.population(earlier)
+      const BigInt population = sim_.population(now_.tree);
+      const BigInt gain = population - sim_.population(earlier);
+      const bool grows_fast = gain > (population >> 2) && now_.generation < last_;
+      // Slow growth may hide behind the swings of a large engine.
+      if (auto found = spreads && !(dearer && grows_fast) && (gain > 0 || age() >= kLongWait)
                            ? grows(*older_box)
                            : std::nullopt)
         return found;
       older_box = bounding_box(earlier);
+      // Taking a large pattern apart is dear. If it has just stopped growing, the next round tells.
+      if (population > kQuickToTakeApart && grows_fast) continue;
+      if (ash_.take_apart(now_.tree, std::max(round / 16, kFirstRound), !spreads))
+        return settled_as_ash();
       // If no two objects can meet for a long time, that time is passed over, and the rounds start
       // anew. The wait for a shuttle to come back is too short to count.
       if (ash_.calm() > std::max(now_.generation * kRestartFactor, kLongWait)) {
@@ -185,7 +203,7 @@ class Classifier {
     if (!sim_.rule().grid().bounded() && is_quick_to_take_apart(*motion) &&
         ash_.take_apart(first.tree, 2 * motion->period + kFirstRound,
                         motion->move == Displacement())) {
-      found.census = census_of(sim_, ash_);
+      found.census = census_of(sim_, ash_.groups());
     }
     return found;
   }
@@ -206,7 +224,7 @@ class Classifier {
 
   Analysis as_ash(std::int64_t tick, const BigInt& population) {
     Analysis found = periodic(tick, population, ash_.period(), ash_.move());
-    found.census = census_of(sim_, ash_);
+    found.census = census_of(sim_, ash_.groups());
     return found;
   }
 
@@ -224,8 +242,11 @@ class Classifier {
     found.kind = moves ? Kind::kSpaceship
                        : (period * sim_.tick() == 1 ? Kind::kStillLife : Kind::kOscillator);
     std::tie(found.dx, found.dy) = std::pair(move->dx, move->dy);
-    if (const auto ticks = period.to_int64())
-      found.apgcode = canonical_apgcode(sim_, start_, {*ticks, *move});
+    const auto ticks = period.to_int64();
+    if (!ticks) return found;
+    if (const auto code = canonical_apgcode(sim_, start_, {*ticks, *move}))
+      found.apgcode = code->text;
+    if (found.kind != Kind::kStillLife) found.cycle = cycle_of(sim_, start_, *ticks, moves);
     return found;
   }
 
@@ -245,17 +266,33 @@ class Classifier {
   std::optional<Analysis> grows(const Rect& older_box) {
     // A law of growth that has been seen to break at a later generation would only be found again.
     if (now_.generation < false_rule_until_) return std::nullopt;
-    GrowthTest test = {now_.tree, age(),
+    GrowthTest test = {now_.tree, age(), older_box.widened(4 * sim_.range()),
                        std::max(BigInt(now_.generation), extent_of(start_)) * kHorizonFactor};
     // What grows irregularly for long may still settle, so these tests have an effort of their own.
     const double before = sim_.spent();
-    if (!limit_) sim_.allow(before + kEffort * inquiry_.effort - spent_on_growth_);
+    if (!limit_) sim_.allow(before + kGrowthEffort * inquiry_.effort - spent_on_growth_);
     std::optional<Analysis> found;
     try {
-      found = as_gun(sim_, test, older_box.widened(4 * sim_.range()));
-      if (!found) found = as_growth(sim_, test);
+      if (const auto law = law_of_growth(sim_, test)) {
+        found = {.kind = Kind::kGrowth,
+                 .period = law->period,
+                 .degree = law->degree,
+                 .looked_until = law->tested_until};
+        if (!limit_) sim_.allow(sim_.spent() + kEffort * inquiry_.effort);
+
+        Moment regular = now_;
+        try {
+          regular = first_moment([&](const Tree& tree, std::int64_t tick) {
+            return law->holds_from(sim_, tree, now_.tree, now_.generation - tick);
+          });
+          found->regular_from = regular.generation;
+        } catch (const Simulator::OutOfEffort&) {
+          sim_.allow(sim_.spent() + kEffort * inquiry_.effort);
+        }
+        describe_engines(sim_, regular.tree, *law, *found);
+      }
     } catch (const Simulator::OutOfEffort&) {
-      found.reset();
+      // What it has found so far stands.
     }
     false_rule_until_ = now_.generation + test.held_until;
     spent_on_growth_ += sim_.spent() - before;
@@ -264,7 +301,14 @@ class Classifier {
   }
 
   Moment first_moment(absl::FunctionRef<bool(const Tree&, std::int64_t)> holds) {
-    const auto [tree, tick] = first_where(sim_, start_, 0, now_.tree, now_.generation, holds);
+    // The starts of the rounds narrow it down without any stepping.
+    const auto after = std::ranges::find_if(
+        rounds_, [&](const Moment& round) { return holds(round.tree, round.generation); });
+    if (after == rounds_.begin()) return *after;
+    const Moment& from = *(after - 1);
+    const Moment& to = after == rounds_.end() ? now_ : *after;
+    const auto [tree, tick] =
+        first_where(sim_, from.tree, from.generation, to.tree, to.generation, holds);
     return {tree, tick};
   }
 
@@ -274,6 +318,7 @@ class Classifier {
   std::int64_t last_;  // The limit, or the last tick that rounds can count to.
   const Inquiry& inquiry_;
   Moment now_;
+  std::vector<Moment> rounds_;  // Where each began.
   std::optional<PeriodSearch> search_;
   std::int64_t search_start_ = 0;
   std::int64_t epoch_ = 0;  // The tick from which the rounds are counted.
@@ -296,6 +341,8 @@ Analysis classify(Simulator& sim, const Tree& tree, const BigInt& generation,
     Analysis found = classifier.classify();
     found.rule = sim.rule().str();
     if (found.period) found.period = *found.period * sim.tick();
+    if (found.engine_period) found.engine_period = *found.engine_period * sim.tick();
+    if (found.regular_from) found.regular_from = generation + *found.regular_from * sim.tick();
     if (found.settles_at) *found.settles_at += generation;
     if (found.looked_until) found.looked_until = generation + *found.looked_until * sim.tick();
     return found;

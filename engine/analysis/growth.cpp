@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
+#include <bit>
 
-#include "engine/analysis/objects.h"
-#include "engine/analysis/recurrence.h"
 #include "engine/tree/edit.h"
 
 namespace hashlife {
 namespace {
+
+constexpr std::int64_t kSmallPopulation = 1 << 15;
 
 // The population, and then the box.
 using Measures = std::array<BigInt, 5>;
@@ -26,60 +26,26 @@ BigInt extrapolated(const BigInt& first, const BigInt& second, const BigInt& thi
          (third - second * 2 + first) * (periods * (periods - 1) >> 1);
 }
 
-// Returns the last tick that it tested, if all came true.
-std::optional<BigInt> predict(
-    Simulator& sim, GrowthTest& test, const BigInt& period,
-    absl::FunctionRef<bool(const Tree&, const BigInt& periods)> comes_true) {
-  Tree tree = test.tree;
-  BigInt done;
-  // An odd step keeps a longer period of 2^n from hiding.
-  for (BigInt periods = 5; done * period < test.horizon; periods = periods * 4 + 1) {
-    tree = sim.advance(tree, (periods - done) * period);
-    if (!comes_true(tree, periods)) return std::nullopt;
-    done = periods;
-    test.held_until = std::max(test.held_until, done * period);
+bool comes_true(std::span<const Measures> first, const BigInt& periods, const Measures& found) {
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (found[i] != extrapolated(first[0][i], first[1][i], first[2][i], periods)) return false;
   }
-  return done * period;
+  return true;
 }
 
-// The objects that reach into a window, whole. Nothing if they are too many to list.
-std::optional<CellList> objects_touching(Simulator& sim, const Tree& tree, const Rect& window,
-                                         int reach) {
-  constexpr int kLargestShip = 64;
-  const Tree near = cropped(tree, window.widened(kLargestShip * sim.range()));
-  const BigInt population = sim.population(near);
-  if (population > most_listed_cells(tree.store().budget())) return std::nullopt;
-  sim.charge(population.approximately());
-  CellList cells(tree.store().budget());
-  for (const CellList& cluster : clusters_of(cells_of(near), reach, tree.store().control())) {
-    if (overlap(box_of(cluster), window)) cells.insert(cells.end(), cluster.begin(), cluster.end());
-  }
-  std::ranges::sort(cells);
-  return cells;
-}
-
-// What the window's objects, alone, have added to themselves after a period; empty if they changed.
-Tree output_of(Simulator& sim, const Tree& tree, const Rect& window, std::int64_t period,
-               int reach) {
-  Store& store = tree.store();
-  const auto before = objects_touching(sim, tree, window, reach);
-  if (!before || before->empty()) return Tree(store);
-  const Tree later = sim.advance(tree_of(store, *before, tree.leaf_level()), period);
-  if (sim.population(later) > 4 * std::ssize(*before) + period) return Tree(store);
-  const CellList after = cells_of(later);
-  CellList added(store.budget());
-  if (std::ranges::includes(after, *before))
-    std::ranges::set_difference(after, *before, std::back_inserter(added));
-  return tree_of(store, added, tree.leaf_level());
-}
-
-std::optional<std::int64_t> period_in(Simulator& sim, const GrowthTest& test, const Rect& window) {
+// A gun's period, however long and odd, shows in a fixed window after few steps.
+std::optional<std::int64_t> period_in_window(Simulator& sim, const GrowthTest& test) {
+  const Rect& window = test.window;
+  // Streams of a long period make this dear, and a large pattern is seldom a gun.
+  constexpr std::int64_t kLongestIfLarge = 1 << 14;
+  const std::int64_t longest = sim.population(test.tree) < 4 * kSmallPopulation
+                                   ? test.age
+                                   : std::min(test.age, kLongestIfLarge);
   const Tree now = cropped(test.tree, window);
   const auto repeats = [&](std::int64_t ticks) {
     return same_cells(now, cropped(sim.advance(test.tree, ticks), window));
   };
-  for (auto search = sim.search_from(test.tree, window);
-       search.furthest().generation <= test.longest_period;) {
+  for (auto search = sim.search_from(test.tree, window); search.furthest().generation <= longest;) {
     const auto repeat = search.step(sim.advancer());
     if (repeat && !repeats(repeat->period)) break;
     if (repeat) return least_divisor(repeat->period, repeats);
@@ -114,91 +80,137 @@ std::optional<std::size_t> least_fitting_period(std::span<const Measures> series
   return std::nullopt;
 }
 
+// Looks at every `stride`-th tick, so what it finds is a multiple of that too.
+std::optional<std::int64_t> multiple_of_period(Simulator& sim, Tree tree, std::int64_t stride,
+                                               std::int64_t samples) {
+  constexpr std::size_t kFewestSamples = 16;
+  Vector<Measures> series(tree.store().budget());
+  for (;; tree = sim.advance(tree, stride)) {
+    series.push_back(measures_of(sim, tree));
+    const bool last = std::ssize(series) >= samples;
+    if (last ||
+        (series.size() >= kFewestSamples && std::has_single_bit(series.size()) && stride > 1)) {
+      if (const auto period = least_fitting_period(series))
+        return stride * static_cast<std::int64_t>(*period);
+    }
+    if (last) return std::nullopt;
+  }
+}
+
+// Periods have many small factors. A stride that has them too reaches long periods in few samples.
+std::optional<std::int64_t> multiple_of_period(Simulator& sim, const GrowthTest& test) {
+  constexpr std::int64_t kLongestUnstrided = 1024;
+  // Samples of a small pattern are cheap, and many of them can find a large prime factor.
+  const std::int64_t most_samples = sim.population(test.tree) < kSmallPopulation ? 10'000 : 1400;
+  constexpr std::array kFactors = {2, 2, 2, 3, 5, 2, 2, 2, 11, 13};
+  constexpr std::int64_t kLeastSamples = 1024;
+  constexpr std::int64_t kSamplesForGun = 16;
+  if (const auto gun = period_in_window(sim, test); gun && *gun > 2) {
+    // Most ships have a period that divides 4.
+    if (const auto found = multiple_of_period(sim, test.tree, *gun, kSamplesForGun)) return found;
+  }
+  if (test.age <= kLongestUnstrided) return multiple_of_period(sim, test.tree, 1, test.age);
+  const std::int64_t span = 4 * test.age;
+  std::int64_t stride =
+      test.age <= 4 * kLongestUnstrided ? 12 : (test.age <= 16 * kLongestUnstrided ? 60 : 420);
+  for (std::size_t i = 0; span / stride > most_samples; ++i)
+    stride *= i < kFactors.size() ? kFactors[i] : 2;
+  return multiple_of_period(sim, test.tree, stride, std::max(span / stride, kLeastSamples));
+}
+
+// Those of the start, and one and two periods later.
+std::array<Measures, 3> first_measures(Simulator& sim, Tree tree, std::int64_t period) {
+  std::array<Measures, 3> first = {measures_of(sim, tree)};
+  for (std::size_t i = 1; i < first.size(); ++i)
+    first[i] = measures_of(sim, tree = sim.advance(tree, period));
+  return first;
+}
+
+// Whether a period fits from that many starting points: some in a row, and the rest spread over it.
+bool fits_from(Simulator& sim, Tree tree, std::int64_t period, int starts) {
+  constexpr int kStartsInRow = 4;
+  for (int start = 0; start < starts; ++start) {
+    Tree later = tree;
+    std::array<Measures, 4> seen = {measures_of(sim, later)};
+    for (std::size_t i = 1; i < seen.size(); ++i)
+      seen[i] = measures_of(sim, later = sim.advance(later, period));
+    if (!fits_period(seen, 1)) return false;
+    tree = sim.advance(tree, start < kStartsInRow ? 1 : period / starts + 1);
+  }
+  return true;
+}
+
+// Long jumps are dear, so only a divisor that passes a quick test gets a thorough one.
+std::int64_t least_period(Simulator& sim, const Tree& tree, std::int64_t multiple) {
+  constexpr int kThoroughStarts = 12;
+  const Measures end = measures_of(sim, sim.advance(tree, multiple));
+  const auto least_from = [&](int starts) {
+    return least_divisor(multiple, [&](std::int64_t period) {
+      // In a sparse pattern nothing may happen for a few short periods, so they must lead to the
+      // end too.
+      return comes_true(first_measures(sim, tree, period), multiple / period, end) &&
+             fits_from(sim, tree, period, starts);
+    });
+  };
+  const std::int64_t likely = least_from(1);
+  return fits_from(sim, tree, likely, kThoroughStarts) ? likely : least_from(kThoroughStarts);
+}
+
 // A move multiplies the digest's sum by a constant. So from period to period, the sum for fleets
 // and trails that each move evenly follows a recurrence, whose order counts their velocities and
 // phases. It shows what population and box cannot, such as a glider on its way between two mirrors.
-std::optional<Recurrence> recurrence_of_cells(Simulator& sim, Tree tree, const BigInt& period,
-                                              std::size_t periods_seen, const BigInt& far) {
+std::optional<Recurrence> recurrence_of_cells(Simulator& sim, Tree tree, std::int64_t period,
+                                              std::span<const Measures> first, const BigInt& far) {
   constexpr std::size_t kHighestOrder = 128;
   Recurrence cells;
-  for (; !cells.confirmed() || cells.terms() < std::min(periods_seen, 2 * kHighestOrder);
-       tree = sim.advance(tree, period)) {
+  for (std::int64_t periods = 0; !cells.confirmed(); ++periods, tree = sim.advance(tree, period)) {
     cells.add(sim.terms(tree, far));
-    // The population must have been followed through the whole of the longest cycle.
-    if (cells.order() >= std::min(periods_seen, kHighestOrder)) return std::nullopt;
+    if (cells.order() >= kHighestOrder || !comes_true(first, periods, measures_of(sim, tree)))
+      return std::nullopt;
   }
   return cells;
 }
 
 }  // namespace
 
-std::optional<Analysis> as_gun(Simulator& sim, GrowthTest& test, const Rect& window) {
-  if (!in_listing_range(window)) return std::nullopt;
-  const auto period = period_in(sim, test, window);
-  if (!period) return std::nullopt;
-  // The ships of a dense stream are within sight of each other, but do not touch.
-  for (const int reach : {2 * sim.range(), sim.range()}) {
-    const Tree output = output_of(sim, test.tree, window, *period, reach);
-    Ash ships(sim);
-    if (output.empty() ||
-        !ships.take_apart(sim.advance(output, 16 * *period), test.longest_period) ||
-        ships.groups().empty() || std::ranges::any_of(ships.groups(), [](const PlacedShape& group) {
-          return group.shape->motion.move == Displacement();
-        })) {
-      continue;
-    }
-    const BigInt cycle = lcm(*period, ships.period());
-    const BigInt population = sim.population(test.tree);
-    // Anything else that grows has left the window, and makes it more than a gun.
-    BigInt gain;
-    for (BigInt age; age < cycle; age += *period)
-      gain += sim.population(sim.advance(output, age + 16 * *period));
-    const Tree core = cropped(test.tree, window);
-    const auto tested = predict(sim, test, cycle, [&](const Tree& tree, const BigInt& cycles) {
-      return sim.population(tree) == population + gain * cycles &&
-             same_cells(core, cropped(tree, window));
-    });
-    if (!tested) break;
-    return Analysis{.kind = Analysis::Kind::kGun,
-                    .period = *period,
-                    .census = census_of(sim, ships),
-                    .degree = 1,
-                    .looked_until = tested};
-  }
-  return std::nullopt;
+// A glider moves evenly even on its way to a collision, so the first terms must foretell a late
+// one.
+bool GrowthLaw::holds_from(Simulator& sim, Tree tree, const Tree& known, std::int64_t ticks) const {
+  std::vector<Residue> terms = {sim.terms(tree, far)};
+  while (terms.size() < cells.order())
+    terms.push_back(sim.terms(tree = sim.advance(tree, cycle), far));
+  const std::int64_t cycles =
+      std::max<std::int64_t>((ticks + cycle - 1) / cycle, std::ssize(terms));
+  return cells.starting_with(terms).at(cycles) ==
+         sim.terms(sim.advance(known, cycles * cycle - ticks), far);
 }
 
-std::optional<Analysis> as_growth(Simulator& sim, GrowthTest& test) {
-  constexpr std::int64_t kLongestSeries = std::int64_t{1} << 15;
-  Vector<Measures> series(test.tree.store().budget());
-  for (Tree tree = test.tree; std::ssize(series) < std::min(test.longest_period, kLongestSeries);
-       tree = sim.advance(tree, 1)) {
-    series.push_back(measures_of(sim, tree));
-  }
-  const auto fitting = least_fitting_period(series);
-  if (!fitting) return std::nullopt;
-  const std::size_t period = *fitting;
-  const Measures& first = series[0];
-  const Measures& second = series[period];
-  const Measures& third = series[2 * period];
-  const BigInt bend = third[0] - second[0] * 2 + first[0];
-  if (bend < 0 || (bend == 0 && second[0] <= first[0])) return std::nullopt;
-  const BigInt ticks = static_cast<std::int64_t>(period);
-  const BigInt far = (test.horizon + ticks) << 16;
-  const auto cells = recurrence_of_cells(sim, test.tree, ticks, series.size() / period, far);
+std::optional<GrowthLaw> law_of_growth(Simulator& sim, GrowthTest& test) {
+  constexpr std::size_t kMostPeriodsInCycle = 128;
+  const auto multiple = multiple_of_period(sim, test);
+  if (!multiple) return std::nullopt;
+  const std::int64_t period = least_period(sim, test.tree, *multiple);
+  const std::array<Measures, 3> first = first_measures(sim, test.tree, period);
+  const BigInt bend = first[2][0] - first[1][0] * 2 + first[0][0];
+  if (bend < 0 || (bend == 0 && first[1][0] <= first[0][0])) return std::nullopt;
+  const BigInt far = (test.horizon + period) << 16;
+  const auto cells = recurrence_of_cells(sim, test.tree, period, first, far);
   if (!cells) return std::nullopt;
-  const auto tested = predict(sim, test, ticks, [&](const Tree& tree, const BigInt& periods) {
-    const Measures found = measures_of(sim, tree);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      if (found[i] != extrapolated(first[i], second[i], third[i], periods)) return false;
-    }
-    return sim.terms(tree, far) == cells->at(periods);
-  });
-  if (!tested) return std::nullopt;
-  return Analysis{.kind = Analysis::Kind::kGrowth,
-                  .period = ticks,
-                  .degree = bend == 0 ? 1 : 2,
-                  .looked_until = tested};
+
+  Tree tree = test.tree;
+  // An odd step keeps a longer period of 2^n from hiding.
+  for (BigInt done = 0, periods = 5; test.held_until < test.horizon;
+       done = std::exchange(periods, periods * 4 + 1)) {
+    tree = sim.advance(tree, (periods - done) * period);
+    if (!comes_true(first, periods, measures_of(sim, tree)) ||
+        sim.terms(tree, far) != cells->at(periods))
+      return std::nullopt;
+    test.held_until = periods * period;
+  }
+  const auto [sparse, periods_in_cycle] = cells->without_cycles(kMostPeriodsInCycle);
+  return GrowthLaw{period,          bend == 0 ? 1 : 2,
+                   test.held_until, period * static_cast<std::int64_t>(periods_in_cycle),
+                   sparse,          far};
 }
 
 }  // namespace hashlife

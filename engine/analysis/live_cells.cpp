@@ -55,7 +55,13 @@ Analysis classify_among_walls(Simulator& sim, Simulator& plain, const Tree& tree
     return classify(plain, live, first, inquiry);
   }
   // The walls were counted as cells.
-  if (found.population) *found.population -= sim.population(start) - sim.population(live);
+  const BigInt walls = sim.population(start) - sim.population(live);
+  if (found.population) *found.population -= walls;
+  if (found.cycle) {
+    for (BigInt* cells :
+         {&found.cycle->min_population, &found.cycle->max_population, &found.cycle->stator.value()})
+      *cells -= walls;
+  }
   // What repeats only from the second generation on has settled, and is no still life or
   // oscillator.
   if (late && found.kind <= Kind::kOscillator) {

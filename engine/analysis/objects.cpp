@@ -61,46 +61,58 @@ std::string prefix_of(Simulator& sim, const Tree& cells, const Motion& motion) {
   return period == 1 ? absl::StrCat("s", sim.population(cells).str()) : absl::StrCat("p", period);
 }
 
-Analysis::Count named(Simulator& sim, const CellList& object, std::int64_t multiple_of_period) {
-  const Tree cells = sim.tree_of(object);
+Object unnamed(Simulator& sim, const Rect& box, const Motion& motion) {
+  return {box, motion.period * sim.tick(), *motion.move.dx.to_int64(), *motion.move.dy.to_int64()};
+}
+
+Object named(Simulator& sim, const CellList& listed, std::int64_t multiple_of_period) {
+  const Tree cells = sim.tree_of(listed);
   const Motion motion = *sim.least_period(cells, multiple_of_period);
-  const std::string code =
-      canonical_apgcode(sim, cells, motion).value_or("ov_" + prefix_of(sim, cells, motion));
-  return {code, sim.rule() == Rule() ? common_name(code) : "", 1};
+  Object object = unnamed(sim, box_of(listed), motion);
+  const auto code = canonical_apgcode(sim, cells, motion);
+  object.apgcode = code ? code->text : "ov_" + prefix_of(sim, cells, motion);
+  if (code) object.phase = code->phase * sim.tick();
+  if (sim.rule() == Rule()) object.name = common_name(object.apgcode);
+  return object;
 }
 
 // The objects that a group splits into are mostly shapes that already have their names.
-std::vector<Analysis::Count> named_objects(Simulator& sim, const CellList& cells,
-                                           const Motion& whole) {
-  const Vector<CellList> objects = objects_in(sim, cells, whole);
-  std::vector<Analysis::Count> found;
-  for (const CellList& object : objects) {
-    const Shape* shape = objects.size() > 1 ? sim.shape_of(object, whole.period) : nullptr;
-    if (shape == nullptr) {
-      found.push_back(named(sim, object, whole.period));
-      continue;
-    }
-    if (!shape->name) shape->name = named(sim, object, whole.period);
-    found.push_back(*shape->name);
+std::vector<Object> named_objects(Simulator& sim, const CellList& cells, const Motion& whole) {
+  const Vector<CellList> pieces = objects_in(sim, cells, whole);
+  std::vector<Object> found;
+  for (const CellList& piece : pieces) {
+    const Shape* shape = pieces.size() > 1 ? sim.shape_of(piece, whole.period) : nullptr;
+    if (shape != nullptr && !shape->as_one_object)
+      shape->as_one_object = named(sim, piece, whole.period);
+    found.emplace_back(shape != nullptr ? *shape->as_one_object : named(sim, piece, whole.period))
+        .box = box_of(piece);
   }
   return found;
 }
 
-std::vector<Analysis::Count> objects_of(Simulator& sim, const Shape& shape) {
+std::vector<Object> split_up(Simulator& sim, const Shape& shape) {
   if (sim.rule().states() == 2) return named_objects(sim, shape.cells, shape.motion);
+  const auto rule = rule_of_live_cells(sim.rule());
+  if (!rule) return {unnamed(sim, box_of(shape.cells), shape.motion)};
   const Tree cells = sim.tree_of(shape.cells);
   const Tree live = live_cells(cells);
   if (live.empty()) return {};
-  Simulator plain = sim.under(*rule_of_live_cells(sim.rule()));
+  Simulator plain = sim.under(*rule);
   if (same_without_walls(sim, plain, cells, shape.motion.period))
     return named_objects(plain, cells_of(live), shape.motion);
-  return {{"ov_" + prefix_of(plain, live, shape.motion), "", 1}};
+  Object walled = unnamed(sim, *bounding_box(live), shape.motion);
+  walled.apgcode = "ov_" + prefix_of(plain, live, shape.motion);
+  return {walled};
 }
 
 }  // namespace
 
-std::optional<std::string> canonical_apgcode(Simulator& sim, const Tree& cells,
-                                             const Motion& motion) {
+const std::vector<Object>& objects_of(Simulator& sim, const Shape& shape) {
+  if (!shape.objects) shape.objects = split_up(sim, shape);
+  return *shape.objects;
+}
+
+std::optional<Apgcode> canonical_apgcode(Simulator& sim, const Tree& cells, const Motion& motion) {
   if (sim.rule().grid().bounded() || motion.period > kLongestCodedPeriod) return std::nullopt;
   if (const auto rule = rule_of_live_cells(sim.rule())) {
     Simulator plain = sim.under(*rule);
@@ -110,6 +122,7 @@ std::optional<std::string> canonical_apgcode(Simulator& sim, const Tree& cells,
   }
   if (sim.rule().states() != 2) return std::nullopt;
   std::string best;
+  std::int64_t best_phase = 0;
   Tree phase = cells;
   for (std::int64_t tick = 0; tick < motion.period; ++tick, phase = sim.advance(phase, 1)) {
     const Rect box = *bounding_box(phase);
@@ -128,22 +141,25 @@ std::optional<std::string> canonical_apgcode(Simulator& sim, const Tree& cells,
       const auto [top, bottom] = std::ranges::minmax(image | std::views::values);
       fits |= std::max(right - left, bottom - top) < kLongestCodedSide;
       const std::string code = apgcode_cells(image);
-      if (best.empty() || std::pair(code.size(), code) < std::pair(best.size(), best)) best = code;
+      const std::int64_t since = (motion.period - tick) % motion.period;
+      if (best.empty() ||
+          std::tuple(code.size(), code, since) < std::tuple(best.size(), best, best_phase)) {
+        best = code;
+        best_phase = since;
+      }
     }
     if (!fits) return std::nullopt;
   }
-  return absl::StrCat("x", prefix_of(sim, cells, motion), "_", best);
+  return Apgcode{absl::StrCat("x", prefix_of(sim, cells, motion), "_", best), best_phase};
 }
 
-std::vector<Analysis::Count> census_of(Simulator& sim, const Ash& ash) {
+std::vector<Analysis::Count> census_of(Simulator& sim, std::span<const PlacedShape> groups) {
   if (sim.rule().states() != 2 && !sim.rule().definition().live_cells) return {};
   std::map<std::string_view, Analysis::Count> counts;
-  for (const PlacedShape& group : ash.groups()) {
-    auto& objects = group.shape->objects;
-    if (!objects) objects = objects_of(sim, *group.shape);
-    for (const Analysis::Count& object : *objects) {
-      const auto [known, fresh] = counts.try_emplace(object.apgcode, object);
-      if (!fresh) ++known->second.count;
+  for (const PlacedShape& group : groups) {
+    for (const Object& object : objects_of(sim, *group.shape)) {
+      Analysis::Count& count = counts[object.apgcode];
+      if (count.count++ == 0) count = {object.apgcode, object.name, 1};
     }
   }
   std::vector<Analysis::Count> census;

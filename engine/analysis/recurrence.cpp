@@ -44,4 +44,32 @@ Residue Recurrence::at(const BigInt& number) const {
   return sum;
 }
 
+Recurrence Recurrence::starting_with(std::vector<Residue> terms) const {
+  Recurrence other = *this;
+  other.terms_ = std::move(terms);
+  return other;
+}
+
+bool Recurrence::has_root(Residue root) const {
+  Residue sum;
+  for (std::size_t i = 0; i <= order_; ++i) sum = sum * root + factors_[i];
+  return sum == Residue();
+}
+
+std::pair<Recurrence, std::size_t> Recurrence::without_cycles(std::size_t most) const {
+  std::vector<Residue> all = terms_;
+  while (all.size() < most * (2 * order_ + 1)) {
+    Residue next;
+    for (std::size_t i = 1; i <= order_; ++i) next = next - factors_[i] * all[all.size() - i];
+    all.push_back(next);
+  }
+  std::pair<Recurrence, std::size_t> best = {*this, 1};
+  for (std::size_t step = 2; step <= most; ++step) {
+    Recurrence sparse;
+    for (std::size_t i = 0; i <= 2 * order_; ++i) sparse.add(all[i * step]);
+    if (sparse.order_ < best.first.order_) best = {sparse, step};
+  }
+  return best;
+}
+
 }  // namespace hashlife

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "engine/core/bigint.h"
@@ -21,6 +22,13 @@ class Recurrence {
 
   // Predicts the term with that index, counted from 0. The order must be above 0.
   [[nodiscard]] Residue at(const BigInt& number) const;
+
+  // The same recurrence for another series, which starts with as many terms as the order.
+  [[nodiscard]] Recurrence starting_with(std::vector<Residue> terms) const;
+  // Whether the powers of `root` follow it.
+  [[nodiscard]] bool has_root(Residue root) const;
+  // The recurrence of every k-th term, for the least k up to `most` that gives the lowest order.
+  [[nodiscard]] std::pair<Recurrence, std::size_t> without_cycles(std::size_t most) const;
 
  private:
   using Polynomial = std::vector<Residue>;

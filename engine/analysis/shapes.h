@@ -20,10 +20,10 @@ struct Shape {
   Motion motion;
   // If it stays in place with period 1 or 2: each cell that is ever live. Otherwise empty.
   CellList trail;
-  // What has been worked out about it so far: the objects that it splits into, its name as one
+  // What has been worked out about it so far: the objects that it splits into, what it is as one
   // object, and its cells at some ticks of its first period.
-  mutable std::optional<std::vector<Analysis::Count>> objects;
-  mutable std::optional<Analysis::Count> name;
+  mutable std::optional<std::vector<Object>> objects;
+  mutable std::optional<Object> as_one_object;
   mutable std::map<std::int64_t, CellList> phases;
 };
 

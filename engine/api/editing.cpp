@@ -1,16 +1,31 @@
 // The calls that make, change, compare or read the cells of a Pattern.
+#include "engine/api/editing.h"
+
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
-#include "engine/api/state.h"
+#include "engine/analysis/live_cells.h"
 #include "engine/tree/edit.h"
 #include "engine/tree/packing.h"
+#include "engine/tree/row_scanner.h"
 #include "engine/tree/scatter_builder.h"
 
 namespace hashlife {
 namespace {
+
+// Checks that a rectangle has exactly that many cells, and returns its width.
+std::int64_t check_area(const Rect& rect, std::size_t cells) {
+  if (rect.width < 0 || rect.height < 0 ||
+      rect.width * rect.height != static_cast<std::int64_t>(cells)) {
+    throw Error(Failure::kUsage, "the cells do not fill their rectangle");
+  }
+  return rect.width.to_int64().value_or(0);
+}
+
+}  // namespace
 
 Pattern edited(const Pattern& pattern, absl::FunctionRef<Tree(const Tree&)> edit) {
   const Pattern::State& state = Pattern::State::of(pattern);
@@ -39,17 +54,6 @@ Tree cells_in(const Pattern& pattern, Store& store) {
   const Tree& cells = Pattern::State::of(pattern).file.cells;
   return &cells.store() == &store ? cells : copied(cells, store);
 }
-
-// Checks that a rectangle has exactly that many cells, and returns its width.
-std::int64_t check_area(const Rect& rect, std::size_t cells) {
-  if (rect.width < 0 || rect.height < 0 ||
-      rect.width * rect.height != static_cast<std::int64_t>(cells)) {
-    throw Error(Failure::kUsage, "the cells do not fill their rectangle");
-  }
-  return rect.width.to_int64().value_or(0);
-}
-
-}  // namespace
 
 bool Pattern::operator==(const Pattern& other) const {
   const PatternFile& file = state_->file;
@@ -106,6 +110,95 @@ Pattern Pattern::painted(std::span<const std::pair<BigInt, BigInt>> places, int 
     return hashlife::combined(cells, repacked(from_planes(planes), cells.leaf_level()),
                               state == 0 ? SetOperation::kDifference : SetOperation::kUnion);
   });
+}
+
+Pattern Pattern::live() const {
+  PatternFile file = state_->file;
+  if (file.rule.states() == 2 || file.rule.definition().family == Rule::Family::kFile) return *this;
+  return state_->engine->with_second_try([&] {
+    const Tree& cells = state_->file.cells;
+    if (const auto rule = rule_of_live_cells(state_->file.rule)) {
+      file.cells = live_cells(cells);
+      file.rule = *rule;
+    } else {
+      file.cells = with_states_mapped(cells, {0, 1}, cells.leaf_level());
+    }
+    return state_->with(file);
+  });
+}
+
+Pattern Pattern::with_rule(const RuleOptions& rules) const {
+  Universe::Engine& engine = *state_->engine;
+  PatternFile file = state_->file;
+  std::string text = rules.rule.value_or(rule());
+  if (text.starts_with(':')) text = file.rule.definition().name + text;
+  file.rule = guarded([&] {
+    return find_rule(text, file.rule.definition().file, rules.folders, engine.budget,
+                     engine.store.control());
+  });
+  const Pattern unpacked = state_->with(file);
+  return edited(unpacked, [&](const Tree& cells) {
+    check_state(unpacked, highest_state(cells));
+    return repacked(cells, file.rule.leaf_level());
+  });
+}
+
+Pattern Pattern::canonical() const {
+  if (state_->file.rule.grid().bounded())
+    throw Error(Failure::kUsage,
+                "a pattern on a bounded grid has no canonical form, since its place matters");
+  const auto box = bounding_box();
+  if (!box) return *this;
+  std::optional<Pattern> best;
+  std::string least;
+  for (const Turn turn : kAllTurns) {
+    const Rect image = turn(*box);
+    if (image.width < image.height) continue;
+    const Pattern candidate = turned(turn).moved(-image.x, -image.y);
+    std::string digest = candidate.digest();
+    if (best && least <= digest) continue;
+    best = candidate;
+    least = std::move(digest);
+  }
+  return *best;
+}
+
+int Pattern::state_at(const BigInt& x, const BigInt& y) const {
+  const Tree& tree = state_->file.cells;
+  if (!overlap(tree.square(), {x, y, 1, 1})) return 0;
+  const BigInt across = x - tree.x();
+  const BigInt down = y - tree.y();
+  Id id = tree.root();
+  for (int level = tree.level(); level-- > tree.leaf_level();)
+    id = tree.store().child(id, (across.bit(level) ? 1 : 0) + (down.bit(level) ? 2 : 0));
+  LeafCells cells{};
+  unpack(tree.store().leaf(id), tree.leaf_level(), {cells.data(), kLeafSide});
+  return cells[down.low_bits(tree.leaf_level()) * kLeafSide + across.low_bits(tree.leaf_level())];
+}
+
+std::vector<PlacedCell> Pattern::cells() const {
+  const Tree& tree = state_->file.cells;
+  const BigInt count = population();
+  if (count > most_listed_cells(state_->engine->budget))
+    throw Error(Failure::kMemory, "out of memory: " + count.str() +
+                                      " cells are too many to list; crop the pattern first");
+  return state_->engine->with_second_try([&] {
+    std::vector<PlacedCell> listed;
+    listed.reserve(*count.to_int64());
+    scan_runs(tree, [&](const Run& run) {
+      for (std::int64_t i = 0; i < run.length; ++i)
+        listed.push_back({tree.x() + run.x + i, tree.y() + run.y, run.state});
+    });
+    return listed;
+  });
+}
+
+Pattern Universe::from_list(std::span<const PlacedCell> cells, const RuleOptions& rules) const {
+  std::map<int, std::vector<std::pair<BigInt, BigInt>>> by_state;
+  for (const auto& [x, y, state] : cells) by_state[state].emplace_back(x, y);
+  Pattern pattern = from_cells({}, rules);
+  for (const auto& [state, places] : by_state) pattern = pattern.painted(places, state);
+  return pattern;
 }
 
 void Pattern::read_cells(const Rect& rect, std::span<std::uint8_t> states) const {

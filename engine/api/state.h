@@ -31,6 +31,16 @@ struct Universe::Engine {
   }
 
   void start_on_another_pattern();
+  // Calls the action with a simulator for a pattern at that generation.
+  template <typename Action>
+  auto with_simulator(const Rule& rule, const BigInt& generation, Action action) {
+    return guarded([&] {
+      Simulator& sim = simulator_for(rule, generation);
+      // The tables of a rule file may be large.
+      const absl::Cleanup tidy = [&] { rule.cell_by_cell() ? simulator.reset() : sim.reset(); };
+      return action(sim);
+    });
+  }
   Simulator& simulator_for(const Rule& rule, const BigInt& generation);
 
   Control never_stops;

@@ -1,7 +1,5 @@
 #include "engine/api/universe.h"
 
-#include <absl/cleanup/cleanup.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -148,13 +146,7 @@ Analysis Pattern::analyze(const std::optional<BigInt>& until) const { return inq
 
 Analysis Pattern::inquire(const Inquiry& inquiry) const {
   const PatternFile& file = state_->file;
-  return guarded([&] {
-    Universe::Engine& engine = *state_->engine;
-    Simulator& sim = engine.simulator_for(file.rule, file.generation);
-    const absl::Cleanup tidy = [&] {
-      // The tables of a rule file may be large.
-      sim.rule().cell_by_cell() ? engine.simulator.reset() : sim.reset();
-    };
+  return state_->engine->with_simulator(file.rule, file.generation, [&](Simulator& sim) {
     const auto classifier = file.rule.definition().live_cells ? classify_live_cells : classify;
     return classifier(sim, file.cells, file.generation, inquiry);
   });

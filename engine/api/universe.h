@@ -54,6 +54,30 @@ struct Watch {
   std::optional<std::chrono::microseconds> gap;
 };
 
+struct PlacedCell {
+  BigInt x;
+  BigInt y;
+  int state = 1;
+
+  friend bool operator==(const PlacedCell&, const PlacedCell&) = default;
+};
+
+// Which copies of a small pattern count in a search.
+struct Likeness {
+  // In any of its eight orientations, and in any phase of its period.
+  bool turned = false;
+  bool phased = false;
+  // So many cells around its box must be empty.
+  int border = 1;
+};
+
+// A copy that was found: the small pattern, advanced by `phase` and then turned, has this box.
+struct Match {
+  Rect box;
+  Turn turn;
+  std::int64_t phase = 0;
+};
+
 // Cells, their rule and their generation. Immutable and cheap to copy; it keeps its universe alive.
 class Pattern {
  public:
@@ -63,6 +87,13 @@ class Pattern {
   // What it is. It looks on to the generation `until`, or without one for some seconds.
   [[nodiscard]] Analysis analyze(const std::optional<BigInt>& until = std::nullopt) const;
   [[nodiscard]] Analysis inquire(const Inquiry& inquiry) const;
+
+  // The generations until a cell of the region first changes, however briefly, if they are at most
+  // `limit`. On the endless plane it does not visit each generation.
+  [[nodiscard]] std::optional<BigInt> first_change(const Rect& region, const BigInt& limit) const;
+  // What it is made of now, in the reading order of the objects' corners. Each is taken as it would
+  // behave alone, with periods up to about that.
+  [[nodiscard]] std::vector<Object> objects(std::int64_t longest_period = 64) const;
 
   [[nodiscard]] std::string rule() const;
   [[nodiscard]] int states() const;
@@ -86,6 +117,29 @@ class Pattern {
   // With the cells at these places, each an x and a y, in that state.
   [[nodiscard]] Pattern painted(std::span<const std::pair<BigInt, BigInt>> places, int state) const;
 
+  // Only the live cells. Under History and Super those get the rule that they follow, and under
+  // Generations the dying cells go. A rule file does not say which states are live, so all stay.
+  [[nodiscard]] Pattern live() const;
+  // The cells must fit the rule, and any grid that it has.
+  [[nodiscard]] Pattern with_rule(const RuleOptions& rules) const;
+  // The same one for all eight orientations and any place, with its box at (0, 0).
+  [[nodiscard]] Pattern canonical() const;
+
+  // The copies of `small`, in reading order.
+  [[nodiscard]] std::vector<Match> find(const Pattern& small, const Likeness& likeness = {}) const;
+  // Puts `other` in place of each copy. It is advanced, turned and moved just as `small` was.
+  [[nodiscard]] Pattern replaced(const Pattern& small, const Pattern& other,
+                                 const Likeness& likeness = {}) const;
+  // Each cell (x, y) of the box, widened by `margin`, becomes a copy of `on` or `off` that is moved
+  // by `pitch` times (x, y). It has their rule. The pitch is by default their longest side, or a
+  // power of two just below that, where they are made to overlap.
+  [[nodiscard]] Pattern metafied(const Pattern& off, const Pattern& on,
+                                 const std::optional<BigInt>& pitch = std::nullopt,
+                                 const BigInt& margin = 0) const;
+
+  [[nodiscard]] int state_at(const BigInt& x, const BigInt& y) const;
+  // Those that are not in state 0, in reading order. Throws Failure::kMemory if they are too many.
+  [[nodiscard]] std::vector<PlacedCell> cells() const;
   // Writes the state of each cell of a rectangle, row by row. `states` has exactly that many.
   void read_cells(const Rect& rect, std::span<std::uint8_t> states) const;
 
@@ -133,6 +187,10 @@ class Universe {
   // From the text of a file.
   [[nodiscard]] Pattern parse(std::string_view text, const RuleOptions& rules = {}) const;
   [[nodiscard]] Pattern from_cells(const CellArray& cells, const RuleOptions& rules = {}) const;
+
+  // In any order. Where a place is listed twice, the higher state counts.
+  [[nodiscard]] Pattern from_list(std::span<const PlacedCell> cells,
+                                  const RuleOptions& rules = {}) const;
 
   // Gives back the memory that no pattern needs, and with it all that the memo has learnt.
   void shrink() const;

@@ -13,6 +13,7 @@ enum class Failure : std::uint8_t {
   kTimeout,    // The deadline passed.
   kMemory,     // The pattern does not fit in the budget, or in the id space.
   kCancelled,  // The caller asked to stop.
+  kNeverMet,   // A condition held at none of the generations asked for.
 };
 
 // The only kind of exception that the engine throws. Every object stays usable after one.

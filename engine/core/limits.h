@@ -37,6 +37,9 @@ inline constexpr std::int64_t kFlatFileBytes = 1'000'000'000;
 inline constexpr std::size_t kFrames = 100'000;
 inline constexpr std::size_t kPlotPoints = 10'000'000;
 
+// How far a cell may see under any rule.
+inline constexpr int kRange = 500;
+
 inline constexpr int kThreads = 1024;
 
 }  // namespace hashlife::limits

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <utility>
 
 #include "engine/core/rect.h"
@@ -30,5 +31,15 @@ struct Turn {
 
   friend bool operator==(const Turn&, const Turn&) = default;
 };
+
+// The four rotations, clockwise, and then each of them after a flip of left for right.
+inline constexpr std::array<Turn, 8> kAllTurns = {{{},
+                                                   {true, true, false},
+                                                   {false, true, true},
+                                                   {true, false, true},
+                                                   {false, true, false},
+                                                   {true, true, true},
+                                                   {false, false, true},
+                                                   {true, false, false}}};
 
 }  // namespace hashlife

@@ -19,7 +19,7 @@ class Evaluation {
         progress_(&progress),
         pattern_(std::move(pattern)),
         start_(pattern_.generation()) {
-    if (request.save_path) pattern_.check_format(*request.save_path);
+    if (request.save_path) request.selection.of(pattern_).check_format(*request.save_path);
     if (request.checkpoint_path) {
       checkpoint_.emplace(pattern_, *request.checkpoint_path, request.checkpoint_every);
     }
@@ -28,6 +28,17 @@ class Evaluation {
   void run(absl::FunctionRef<void(const Record&)> report) {
     BigInt last = pattern_.generation();
     Generations::Cursor cursor = request_->generations.from(last);
+    if (request_->until) {
+      const BigInt end = *cursor.last();
+      const Watch watch = {[&](const Pattern& reached) {
+        if (*progress_) (*progress_)(reached.generation(), end);
+      }};
+      const auto found = first_where(pattern_, request_->generations, request_->selection,
+                                     *request_->until, watch);
+      if (!found) throw never_met(*request_->until, request_->generations, pattern_);
+      pattern_ = *found;
+      cursor = Generations().from(pattern_.generation());
+    }
     for (std::size_t count = 0; const std::optional<BigInt> generation = cursor.next(); ++count) {
       last = *generation;
       if (count >= request_->passed_over) report(record_at(last));
@@ -35,7 +46,7 @@ class Evaluation {
     if (request_->save_path) {
       go_to(last);
       saving_ = true;
-      pattern_.save(*request_->save_path);
+      request_->selection.of(pattern_).save(*request_->save_path);
       saving_ = false;
       saved_ = true;
     }
@@ -72,7 +83,7 @@ class Evaluation {
                                    fs::path(), fs::temp_directory_path(unknown)}) {
       for (const char* extension : {".mc", ".rle.gz"}) {
         const std::string path = rescue_path(folder / (name + extension));
-        if (error_from([&] { pattern_.save(path); })) continue;
+        if (error_from([&] { request_->selection.of(pattern_).save(path); })) continue;
         return error.add_to_message(
             absl::StrCat("; generation ", pattern_.generation().str(), " is saved in ", path));
       }
@@ -80,15 +91,13 @@ class Evaluation {
   }
 
   Record record_at(const BigInt& generation) {
-    if (const auto known = checkpoint_ ? checkpoint_->answer(generation) : std::nullopt) {
-      return *known;
-    }
+    // A checkpoint keeps only answers about the whole pattern.
+    const bool kept = checkpoint_ && request_->selection.is_everything();
+    if (const auto known = kept ? checkpoint_->answer(generation) : std::nullopt) return *known;
     go_to(generation);
-    Record record = record_of(pattern_);
-    if (checkpoint_) {
-      checkpoint_->note(record);
-      checkpoint_->note(pattern_);
-    }
+    Record record = record_of(request_->selection.of(pattern_));
+    if (kept) checkpoint_->note(record);
+    if (checkpoint_) checkpoint_->note(pattern_);
     return record;
   }
 
@@ -117,7 +126,10 @@ class Evaluation {
   bool saved_ = false;
 };
 
-void check_places(const Request& request) {
+void check_request(const Request& request) {
+  if (request.until && request.checkpoint_path)
+    throw Error(Failure::kUsage,
+                "a checkpoint cannot keep the progress of a search for a condition");
   if (!request.save_path) return;
   check_save_path(*request.save_path);
   if (request.checkpoint_path && is_same_file(*request.save_path, *request.checkpoint_path)) {
@@ -145,13 +157,13 @@ Record record_of(const Pattern& pattern) {
 
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
-  check_places(request);
+  check_request(request);
   run_evaluation(universe.load(request.path, request.rules), request, report, progress);
 }
 
 void evaluate(const Pattern& pattern, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
-  check_places(request);
+  check_request(request);
   run_evaluation(pattern, request, report, progress);
 }
 

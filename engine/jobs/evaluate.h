@@ -7,8 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/api/universe.h"
-#include "engine/jobs/generations.h"
+#include "engine/jobs/selection.h"
 
 namespace hashlife {
 
@@ -25,6 +24,11 @@ struct Request {
   std::optional<std::string> checkpoint_path;
   // The time between checkpoints. By default a minute, or longer if writing one is slow.
   std::optional<std::chrono::microseconds> checkpoint_every;
+  // What the records and the saved file cover.
+  Selection selection;
+  // If set, only the first generation at which it holds is reported and saved. If there is none,
+  // that is Failure::kNeverMet.
+  std::optional<Condition> until;
 };
 
 // What a pattern is at one generation.

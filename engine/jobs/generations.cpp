@@ -18,14 +18,16 @@ namespace {
 using Range = Generations::Range;
 
 constexpr const char* kAcceptedForms =
-    "the forms are 1000, 1_000, 1e9, 2.5e9, 10^100, 2^64+5, +256, 0,100,1e6, 0..1000, 0..1e6:1000 "
-    "and 1..1e12:x10";
+    "the forms are 1000, 1_000, 1e9, 2.5e9, 10^100, 2^64+5, 2^20-1, 30*1000, +256, 0,100,1e6, "
+    "0..1000, 0..1e6:1000 "
+    "and 1..1e12:x10 or :x1.1";
 
 // 2^(4n) exceeds 10^n, so more bits than this are certainly too many digits.
 constexpr int kTooManyBits = 4 * limits::kDigits;
 
-// item   = ["+"] sum [".." sum [":" ["x"] sum]]
-// sum    = term {"+" term}
+// item   = ["+"] sum [".." sum [":" (["x"] sum | "x" digits "." digits)]]
+// sum    = product {("+" | "-") product}
+// product = term {"*" term}
 // term   = digits {"^" digits} | digits ["." digits] "e" digits
 // digits = decimal digits, with single underscores between them
 class ItemParser {
@@ -39,14 +41,15 @@ class ItemParser {
     if (take("..")) {
       range.last = sum();
       if (take(":")) {
+        range.strided = true;
         range.geometric = take("x");
-        range.step = sum();
+        if (!range.geometric || !take_decimals(range)) range.step = sum();
       }
     }
     if (!rest_.empty()) refuse_form();
     if (range.last < range.first) refuse("the range ends before it starts");
-    if (range.geometric && (range.first == 0 || range.step < 2)) {
-      refuse("a geometric range needs a start of at least 1 and a factor of at least 2");
+    if (range.geometric && (range.first == 0 || range.step <= range.divisor)) {
+      refuse("a geometric range needs a start of at least 1 and a factor above 1");
     }
     if (range.step == 0) refuse("the stride must be at least 1");
     return range;
@@ -68,10 +71,29 @@ class ItemParser {
     return text;
   }
 
+  // A factor such as 1.1, if that is all that is left.
+  bool take_decimals(Range& range) {
+    if (!absl::StrContains(rest_, '.') || rest_.find_first_not_of("0123456789.") != rest_.npos)
+      return false;
+    const std::string whole = digits();
+    const std::string fraction = take(".") ? digits() : "";
+    range.step = value_of(whole + fraction);
+    range.divisor = power(10, ssize(fraction));
+    return true;
+  }
+
   BigInt sum() {
-    BigInt total = term();
-    while (take("+")) total += term();
+    BigInt total = product();
+    for (bool plus = false; (plus = take("+")) || take("-");)
+      total += plus ? product() : -product();
+    if (total < 0) refuse("it is below 0");
     return within_limit(total);
+  }
+
+  BigInt product() {
+    BigInt total = term();
+    while (take("*")) total = within_limit(total * term());
+    return total;
   }
 
   BigInt term() {
@@ -168,22 +190,40 @@ std::optional<BigInt> Generations::Cursor::next() {
     throw Error(Failure::kFile,
                 "generation " + generation.str() + " is before the file's own, " + own_.str());
   }
-  while (auto entry = unfinished_.extract(generation)) {
+  skip_to(generation + 1);
+  return generation;
+}
+
+void Generations::Cursor::skip_to(const BigInt& generation) {
+  while (!unfinished_.empty() && unfinished_.begin()->first < generation) {
+    auto entry = unfinished_.extract(unfinished_.begin());
     Range& range = entry.mapped();
-    if (range.first == range.last) continue;
-    range.first =
-        std::min(range.last, range.geometric ? range.first * range.step : range.first + range.step);
+    const BigInt wanted = generation - origin(range);
+    if (range.last < wanted) continue;
+    if (range.geometric) {
+      while (range.first < wanted)
+        range.first = std::max(range.first * range.step / range.divisor, range.first + 1);
+    } else {
+      range.first += (wanted - range.first + range.step - 1) / range.step * range.step;
+    }
+    range.first = std::min(range.first, range.last);
     entry.key() = origin(range) + range.first;
     unfinished_.insert(std::move(entry));
   }
-  return generation;
+}
+
+std::optional<BigInt> Generations::Cursor::last() const {
+  std::optional<BigInt> last;
+  for (const auto& [next, range] : unfinished_)
+    last = std::max(last, std::optional(origin(range) + range.last));
+  return last;
 }
 
 std::optional<BigInt> parse_number(const std::string& text) {
   const bool negative = text.starts_with('-');
   try {
     const Generations number({text.substr(negative ? 1 : 0)});
-    if (number.span() != 0 || (negative && text.find('+') != std::string::npos))
+    if (number.span() != 0 || (negative && text.find_first_of("+-", 1) != std::string::npos))
       return std::nullopt;
     return *number.from(0).next() * (negative ? -1 : 1);
   } catch (const Error&) {

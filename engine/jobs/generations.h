@@ -18,6 +18,8 @@ class Generations {
     BigInt last;
     BigInt step = 1;
     bool geometric = false;  // `step` is a factor, not a stride.
+    BigInt divisor = 1;      // Of a factor that has decimals.
+    bool strided = false;    // The user gave a step.
     bool relative = false;   // Counted from the pattern's own generation.
   };
 
@@ -27,6 +29,10 @@ class Generations {
     Cursor(const Generations& generations, BigInt own);
 
     std::optional<BigInt> next();
+    // Passes over those before that generation.
+    void skip_to(const BigInt& generation);
+    // The last of all that are left, if any are.
+    [[nodiscard]] std::optional<BigInt> last() const;
 
    private:
     [[nodiscard]] BigInt origin(const Range& range) const { return range.relative ? own_ : 0; }
@@ -44,6 +50,7 @@ class Generations {
   // earlier generation.
   [[nodiscard]] Cursor from(const BigInt& own) const { return {*this, own}; }
 
+  [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
   // The highest number in the lists minus the lowest, with no regard to whether they are relative.
   [[nodiscard]] BigInt span() const;
 

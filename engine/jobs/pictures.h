@@ -43,6 +43,9 @@ struct Plot {
   // By default, an axis is logarithmic if its values would otherwise crowd at the low end.
   std::optional<bool> logarithmic_x;
   std::optional<bool> logarithmic_y;
+  Selection selection;
+  // Each curve ends where this first holds.
+  std::optional<Condition> until;
 };
 
 // Writes population against generation to a .svg, or to standard output for "-". An error of an

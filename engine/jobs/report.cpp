@@ -51,14 +51,15 @@ class ReportJob : public SourceJob {
     }
     if (!request.results_path) return;
     refuse_pipes(files);
-    results_.emplace(
-        *request.results_path,
-        printable(text + rule_files_text(request.rules, files, control)) + " " + output.format,
-        files,
-        ResultsFile::Inputs{std::bind_front(&ReportJob::stamp, this),
-                            std::bind_front(&ReportJob::opening, this),
-                            std::bind_front(&ReportJob::still_holds, this)},
-        control);
+    const std::string whole_text =
+        printable(text + rule_files_text(request.rules, files, control)) + " " + output.format;
+    const bool analysis = std::holds_alternative<AnalysisQuery>(request.query);
+    results_.emplace(*request.results_path, analysis ? whole_text + " fields=2" : whole_text,
+                     whole_text, files,
+                     ResultsFile::Inputs{std::bind_front(&ReportJob::stamp, this),
+                                         std::bind_front(&ReportJob::opening, this),
+                                         std::bind_front(&ReportJob::still_holds, this)},
+                     control);
   }
 
   void run() {
@@ -80,7 +81,8 @@ class ReportJob : public SourceJob {
     const Pattern pattern = load();
     if (std::holds_alternative<AnalysisQuery>(request_.query))
       return report(analysis_row(source.path, pattern, until_));
-    Request one = {.generations = generations_};
+    const auto& query = std::get<PopulationQuery>(request_.query);
+    Request one = {.generations = generations_, .selection = query.selection, .until = query.until};
     if (folder_) one.save_path = folder_->prepare(source.file, source.number);
     evaluate(pattern, one,
              [&](const Record& record) { report(row_of(source.path, fields_of(record))); });
@@ -107,6 +109,9 @@ class ReportJob : public SourceJob {
 
  private:
   void print(const PatternSource& source, Row& row) {
+    // An analysis of 0.1.0 ended with the census.
+    constexpr std::size_t kOlderFields = 12;
+    if (results_ && results_->has_older_fields()) row.answer.resize(kOlderFields);
     if (source.number != 0 && files_.soups(source.file) == 0) row.name = source.name;
     const std::string lines = output_.lines_of(row, std::exchange(first_row_, false));
     results_ ? results_->write(lines) : output_.print(lines);

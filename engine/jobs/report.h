@@ -15,6 +15,9 @@ struct PopulationQuery {
   std::optional<std::string> output_folder;
   // The extension of the saved files, such as ".mc.gz". If empty, it depends on each input's own.
   std::string output_extension;
+  // As in a Request.
+  Selection selection;
+  std::optional<Condition> until;
 };
 
 // What `hashlife analyze` asks.

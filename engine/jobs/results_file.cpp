@@ -18,8 +18,8 @@ constexpr int kJournalFormat = 2;
 // A journal entry has four hexadecimal fields, each followed by a space or the newline: the size of
 // the records so far, the input's status, the checksum of the records so far, and the checksum of
 // the input's stamp. One of many patterns in a file adds one of these to its status:
-constexpr unsigned kMoreFollow = 4;
-constexpr unsigned kLastOfMany = 8;
+constexpr unsigned kMoreFollow = kStatusCount;
+constexpr unsigned kLastOfMany = 2 * kStatusCount;
 constexpr std::size_t kEntryBytes = 16 + 1 + 1 + 1 + 8 + 1 + 8 + 1;
 constexpr std::size_t kStampBytes = 8 + 1;
 
@@ -49,8 +49,9 @@ const std::string& regular_path(const std::string& path) {
   return path;
 }
 
-ResultsFile::ResultsFile(const std::string& path, const std::string& request, const FileList& files,
-                         Inputs inputs, const Control& control)
+ResultsFile::ResultsFile(const std::string& path, const std::string& request,
+                         const std::string& older_request, const FileList& files, Inputs inputs,
+                         const Control& control)
     : files_(&files),
       control_(&control),
       records_(regular_path(path), kAppend, control),
@@ -63,12 +64,17 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& request, co
     throw Error(Failure::kUsage,
                 journal_path + " is no journal of ours; move it, or give --results another name");
   }
-  std::string journal = heading_for(kJournalFormat, request, files);
+  const auto is_of = [&](const std::string& text) {
+    return heading == heading_for(1, text, files) ||
+           heading == heading_for(kJournalFormat, text, files);
+  };
+  has_older_fields_ = std::filesystem::file_size(path) != 0 && !is_of(request);
+  std::string journal =
+      heading_for(kJournalFormat, has_older_fields_ ? older_request : request, files);
   const bool is_current = heading == journal;
   if (std::filesystem::file_size(path) != 0) {
     if (!earlier.is_open()) refuse("has no " + journal_path);
-    if (!is_current && heading != heading_for(1, request, files))
-      refuse("is from a different request");
+    if (has_older_fields_ && !is_of(older_request)) refuse("is from a different request");
     resume(earlier, is_current ? kJournalFormat : 1, journal);
   }
   // The journal is cut or replaced before the records are truncated. If we are killed in between,
@@ -107,10 +113,10 @@ void ResultsFile::resume(std::istream& journal, int format, std::string& entries
     }
     const auto status = static_cast<Status>(number % kStatusCount);
     const std::int64_t pattern = number < kMoreFollow ? 0 : position_.patterns + 1;
-    const Input input = {
-        file, pattern,
-        (number & kMoreFollow) != 0 ? BatchPosition{file, pattern} : BatchPosition{file + 1, 0},
-        status};
+    const Input input = {file, pattern,
+                         pattern != 0 && number < kLastOfMany ? BatchPosition{file, pattern}
+                                                              : BatchPosition{file + 1, 0},
+                         status};
     const std::string expected = entry(input, format);
     if (!found.starts_with(expected.substr(0, kEntryBytes - kStampBytes))) refuse("was edited");
     if (found != expected) {

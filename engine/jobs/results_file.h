@@ -43,15 +43,19 @@ class ResultsFile {
 
   // Opens or creates the file. Keeps the records of the inputs that earlier runs finished, and
   // drops those of the others. Throws Failure::kUsage, and changes nothing, if the file was edited
-  // or comes from another request.
-  ResultsFile(const std::string& path, const std::string& request, const FileList& files,
-              Inputs inputs, const Control& control);
+  // or comes from another request. `older_request` is how a version with fewer fields described
+  // this one.
+  ResultsFile(const std::string& path, const std::string& request, const std::string& older_request,
+              const FileList& files, Inputs inputs, const Control& control);
 
   // The inputs that earlier runs finished. Those are always the first in the list.
   [[nodiscard]] const Tally& kept() const { return kept_; }
   [[nodiscard]] const BatchPosition& position() const { return position_; }
   // Whether the first of them was one of many in its file.
   [[nodiscard]] bool starts_with_many() const { return starts_with_many_; }
+
+  // Whether it was begun by such a version, whose fields the rest of its records must keep to.
+  [[nodiscard]] bool has_older_fields() const { return has_older_fields_; }
 
   void write(std::string_view text);
   // Notes in the journal that all of this input's records have been written.
@@ -74,6 +78,7 @@ class ResultsFile {
   Tally kept_;
   BatchPosition position_;
   bool starts_with_many_ = false;
+  bool has_older_fields_ = false;
   // The size and the checksum of all the records so far.
   std::uint64_t size_ = 0;
   std::uint32_t checksum_ = 0;

@@ -3,6 +3,7 @@
 #include <absl/strings/str_join.h>
 
 #include <array>
+#include <cmath>
 
 namespace hashlife {
 namespace {
@@ -16,6 +17,10 @@ Field number_field(std::string_view name, const std::optional<BigInt>& value) {
   return {name, value ? std::optional(value->str()) : std::nullopt, true};
 }
 
+Field fraction_field(std::string_view name, std::optional<double> value) {
+  return {name, value ? std::optional(two_decimals(*value)) : std::nullopt, true};
+}
+
 Field census_field(const Analysis& found) {
   Field field = {"census"};
   for (const auto& object : found.census)
@@ -27,19 +32,35 @@ Field census_field(const Analysis& found) {
 
 }  // namespace
 
+std::string two_decimals(double value) {
+  const std::int64_t hundredths = std::llround(value * 100);
+  return absl::StrCat(hundredths / 100, ".", absl::Dec(hundredths % 100, absl::kZeroPad2));
+}
+
 std::vector<Field> fields_of(const Analysis& found) {
-  return {{"rule", found.rule},
-          {"kind", found.kind_name()},
-          number_field("period", found.period),
-          number_field("dx", found.dx),
-          number_field("dy", found.dy),
-          {"speed", found.speed()},
-          number_field("settles_at", found.settles_at),
-          number_field("population", found.population),
-          {"apgcode", found.apgcode},
-          {"growth", found.growth()},
-          number_field("looked_until", found.looked_until),
-          census_field(found)};
+  const auto& cycle = found.cycle;
+  return {
+      {"rule", found.rule},
+      {"kind", found.kind_name()},
+      number_field("period", found.period),
+      number_field("dx", found.dx),
+      number_field("dy", found.dy),
+      {"speed", found.speed()},
+      number_field("settles_at", found.settles_at),
+      number_field("population", found.population),
+      {"apgcode", found.apgcode},
+      {"growth", found.growth()},
+      number_field("looked_until", found.looked_until),
+      census_field(found),
+      {"engine", found.engine_name()},
+      number_field("engine_period", found.engine_period),
+      number_field("regular_from", found.regular_from),
+      number_field("min_population", cycle ? std::optional(cycle->min_population) : std::nullopt),
+      number_field("max_population", cycle ? std::optional(cycle->max_population) : std::nullopt),
+      fraction_field("heat", cycle ? std::optional(cycle->heat) : std::nullopt),
+      number_field("rotor", cycle ? cycle->rotor : std::nullopt),
+      number_field("stator", cycle ? cycle->stator : std::nullopt),
+      fraction_field("volatility", found.volatility())};
 }
 
 std::vector<Field> fields_of(const Record& record) {
@@ -57,12 +78,14 @@ std::vector<Field> fields_of(const Record& record) {
 }
 
 Status status_of(const Error& error) {
+  if (error.failure() == Failure::kNeverMet) return Status::kNever;
   if (error.failure() == Failure::kTimeout) return Status::kTimeout;
   return error.failure() == Failure::kMemory ? Status::kMemory : Status::kError;
 }
 
 const char* name_of(Status status) {
-  constexpr std::array<const char*, kStatusCount> kNames = {"ok", "error", "timeout", "memory"};
+  constexpr std::array<const char*, kStatusCount> kNames = {"ok", "error", "timeout", "memory",
+                                                            "never"};
   return kNames[static_cast<std::size_t>(status)];
 }
 

@@ -14,8 +14,8 @@
 
 namespace hashlife {
 
-enum class Status : std::uint8_t { kOk, kError, kTimeout, kMemory };
-inline constexpr std::size_t kStatusCount = 4;
+enum class Status : std::uint8_t { kOk, kError, kTimeout, kMemory, kNever };
+inline constexpr std::size_t kStatusCount = 5;
 
 Status status_of(const Error& error);
 const char* name_of(Status status);
@@ -55,6 +55,8 @@ struct Row {
   // For an analysis, the result behind `answer`, so that a table can show it as a sentence.
   std::optional<Analysis> analysis;
 };
+
+std::string two_decimals(double value);
 
 std::vector<Field> fields_of(const Record& record);
 std::vector<Field> fields_of(const Analysis& found);

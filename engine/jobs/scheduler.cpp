@@ -191,7 +191,9 @@ class Scheduler {
         series = attempt(*universe, *entry, control);
       });
       work += Clock::now() - start;
-      if (failure && failure->failure() != Failure::kFile) universe.reset();
+      if (failure && failure->failure() != Failure::kFile &&
+          failure->failure() != Failure::kNeverMet)
+        universe.reset();
       end_attempt(*entry, std::move(series), std::move(failure), has_all_memory);
       if (unthreaded_) break;
       if (work > kWorkPerShrink || ++tasks == kTasksPerShrink) {

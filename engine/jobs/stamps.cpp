@@ -26,6 +26,15 @@ std::string request_text(const ReportRequest& request, const FileList& files) {
           : absl::StrCat("batch generations=", absl::StrJoin(batch->generations, ","),
                          " output-dir=", batch->output_folder.value_or(""),
                          " output-format=", batch->output_extension);
+  if (batch != nullptr) {
+    if (const auto& rect = batch->selection.region)
+      absl::StrAppend(
+          &text, " region=",
+          absl::StrJoin({rect->x.str(), rect->y.str(), rect->width.str(), rect->height.str()},
+                        ","));
+    absl::StrAppend(&text, batch->selection.live ? " live" : "",
+                    batch->until ? " until=" + batch->until->str() : "");
+  }
   // Totals can go on to a higher count.
   if (request.soups && !request.totals) absl::StrAppend(&text, " soups=", request.soups->count);
   if (request.totals) text += " totals";

@@ -76,7 +76,8 @@ void Host::call(absl::FunctionRef<void()> work, const CallOptions& options) {
   }
   control_.resume();
   if (options.repeatable) {
-    control_.set_deadline(Clock::now() + kFirstTry);
+    control_.set_deadline(
+        Clock::now() + std::min<Clock::duration>(kFirstTry, options.timeout.value_or(kFirstTry)));
     try {
       return work();
     } catch (const Error& error) {

@@ -1,44 +1,24 @@
 #include <pybind11/numpy.h>
 
 #include "engine/jobs/pictures.h"
-#include "engine/jobs/row.h"
-#include "engine/python/bindings.h"
+#include "engine/python/patterns.h"
 
 namespace hashlife::python {
 namespace {
-
-using Box = std::tuple<BigInt, BigInt, BigInt, BigInt>;
-
-// Calls a method of the pattern within its universe.
-template <auto kMethod>
-auto measured(const HostedPattern& self) {
-  return self.compute(std::mem_fn(kMethod));
-}
-
-// The same for one that makes another pattern.
-template <auto kMethod, typename... Arguments>
-HostedPattern derived(const HostedPattern& self, const Arguments&... arguments) {
-  return self.derive(
-      [&](const Pattern& pattern) { return std::invoke(kMethod, pattern, arguments...); });
-}
 
 std::optional<Box> box_of(const HostedPattern& self) {
   const auto box = measured<&Pattern::bounding_box>(self);
   return box ? std::optional(Box(box->x, box->y, box->width, box->height)) : std::nullopt;
 }
 
-py::array to_numpy(const HostedPattern& self, std::optional<Box> region) {
+py::array_t<std::uint8_t> to_numpy(const HostedPattern& self, std::optional<Box> region) {
   const auto [x, y, width, height] = region ? *region : box_of(self).value_or(Box());
   const Rect rect = {x, y, width, height};
   py::array_t<std::uint8_t> states =
       py::module_::import("numpy").attr("empty")(py::make_tuple(height, width), "uint8");
   const std::span all(states.mutable_data(), static_cast<std::size_t>(states.size()));
   self.compute([&](const Pattern& pattern) { return pattern.read_cells(rect, all), true; });
-  return std::move(states);
-}
-
-std::string text_of(const HostedPattern& self, const std::string& format) {
-  return self.compute([&](const Pattern& pattern) { return pattern.text(format); });
+  return states;
 }
 
 py::bytes png_of(const HostedPattern& self, std::optional<std::pair<int, int>> size, bool dark) {
@@ -55,21 +35,9 @@ py::bytes png_of(const HostedPattern& self, std::optional<std::pair<int, int>> s
   });
 }
 
-// Calls work() on two patterns. If `other` belongs to another universe, which may be busy on
-// another thread, it is first copied into this one as macrocell text.
-template <typename Work>
-auto with_both(const HostedPattern& self, const HostedPattern& other, Work work) {
-  std::optional<HostedPattern> copy;
-  if (self.host() != other.host()) copy.emplace(parse(self.host(), text_of(other, "mc")));
-  return self.host()->compute(
-      [&] { return work(self.pattern(), (copy ? *copy : other).pattern()); });
-}
-
 template <SetOperation kOperation>
 HostedPattern combined(const HostedPattern& self, const HostedPattern& other) {
-  return with_both(self, other, [&](const Pattern& first, const Pattern& second) {
-    return HostedPattern(self.host(), first.combined(second, kOperation));
-  });
+  return derived<&Pattern::combined>(self, *Guest(self, other), kOperation);
 }
 
 std::vector<BigInt> populations_of(const HostedPattern& self, const py::iterable& listed) {
@@ -82,12 +50,10 @@ std::vector<BigInt> populations_of(const HostedPattern& self, const py::iterable
 }
 
 HostedPattern rotated(const HostedPattern& self, const BigInt& quarter_turns) {
-  constexpr std::array<Turn, 4> kRotations = {
-      {{}, {true, true, false}, {false, true, true}, {true, false, true}}};
   if (quarter_turns != 0 && quarter_turns / 45 * 45 == quarter_turns) {
     throw py::value_error("rotate() takes quarter turns, not degrees: 1 turns by 90 degrees");
   }
-  return derived<&Pattern::turned>(self, kRotations[quarter_turns.low_bits(2)]);
+  return derived<&Pattern::turned>(self, kAllTurns[quarter_turns.low_bits(2)]);
 }
 
 HostedPattern cropped(const HostedPattern& self, const BigInt& x, const BigInt& y,
@@ -112,20 +78,30 @@ py::str description_of(const HostedPattern& self) {
               measured<&Pattern::population>(self).str());
 }
 
-py::object analysis_of(const HostedPattern& self, const std::optional<BigInt>& until) {
-  const Analysis found =
-      self.compute([&](const Pattern& pattern) { return pattern.analyze(until); });
-  py::dict fields;
-  for (const Field& field : fields_of(found)) {
-    const py::object text = py::cast(field.value);
-    fields[py::cast(field.name)] = field.is_number && field.value ? py::int_(text) : text;
+py::list cells_of(const HostedPattern& self, bool states) {
+  py::list listed;
+  for (const auto& [x, y, state] : measured<&Pattern::cells>(self))
+    states ? listed.append(py::make_tuple(x, y, state)) : listed.append(py::make_tuple(x, y));
+  return listed;
+}
+
+// Only a pattern that fits a terminal is drawn.
+py::str picture_of(const HostedPattern& self) {
+  constexpr int kLongestSide = 120;
+  const auto box = box_of(self);
+  const Rect rect = rect_of(box.value_or(Box()));
+  if (!box || std::max(rect.width, rect.height) > kLongestSide) return description_of(self);
+  const std::int64_t width = *rect.width.to_int64();
+  std::vector<std::uint8_t> states(width * *rect.height.to_int64());
+  self.compute([&](const Pattern& pattern) { return pattern.read_cells(rect, states), true; });
+  // The letters are those of RLE, and a state beyond them is a star.
+  const std::string_view marks = self.pattern().states() == 2 ? ".O" : ".ABCDEFGHIJKLMNOPQRSTUVWX*";
+  std::string text;
+  for (std::int64_t i = 0; i < std::ssize(states); ++i) {
+    if (i != 0 && i % width == 0) text += '\n';
+    text += marks[std::min<std::size_t>(states[i], marks.size() - 1)];
   }
-  py::dict census;
-  for (const Analysis::Count& object : found.census) census[py::str(object.apgcode)] = object.count;
-  fields["census"] = census;
-  // Python's Analysis has no rule field, since the pattern already has one.
-  fields.attr("pop")("rule");
-  return py::module_::import("hashlife").attr("Analysis")(**fields);
+  return text;
 }
 
 }  // namespace
@@ -134,11 +110,12 @@ void define_pattern(py::module_& module) {
   using Self = const HostedPattern&;
   const py::custom_type_setup only_from_a_universe(
       [](PyHeapTypeObject* type) { type->ht_type.tp_flags |= Py_TPFLAGS_DISALLOW_INSTANTIATION; });
-  py::class_<HostedPattern>(
+  PatternClass type(
       module, "Pattern",
       "Cells, their rule and their generation. Immutable. x grows to the right and y downwards.",
-      only_from_a_universe)
-      .def_property_readonly("rule", [](Self self) { return self.pattern().rule(); })
+      only_from_a_universe);
+  define_questions(type);
+  type.def_property_readonly("rule", [](Self self) { return self.pattern().rule(); })
       .def_property_readonly("generation", [](Self self) { return self.pattern().generation(); })
       .def_property_readonly("population", measured<&Pattern::population>)
       .def_property_readonly("bounding_box", box_of,
@@ -153,8 +130,7 @@ void define_pattern(py::module_& module) {
           "generations"_a = 1, "The pattern so many generations later.")
       .def("populations", populations_of, "generations"_a,
            "The population after each of those numbers of generations.")
-      .def("analyze", analysis_of, "until"_a = py::none(),
-           "What it is. Looks on to the generation `until`, or without one for some seconds.")
+
       .def("shift", derived<&Pattern::moved, BigInt, BigInt>, "dx"_a, "dy"_a,
            "Moved to the right and down.")
       .def("rotate", rotated, "quarter_turns"_a = 1,
@@ -172,12 +148,41 @@ void define_pattern(py::module_& module) {
           [](Self self) { return derived<&Pattern::turned>(self, Turn{.transpose = true}); },
           "x for y.")
       .def("crop", cropped, "x"_a, "y"_a, "width"_a, "height"_a, "The cells within a rectangle.")
+      .def(
+          "crop",
+          [](Self self, const std::optional<Box>& box) {
+            return derived<&Pattern::cropped>(self, rect_of(box.value_or(Box())));
+          },
+          "box"_a, "The same for a bounding box.")
+      .def(
+          "with_rule",
+          [](Self self, const std::string& rule, const Folders& rules) {
+            return derived<&Pattern::with_rule>(self, RuleOptions{rule, rules});
+          },
+          "rule"_a, "rules"_a = Folders(), "The same cells under another rule.")
+      .def("live", derived<&Pattern::live>, "Without History's trails or Generations' dying cells.")
+      .def("canonical", derived<&Pattern::canonical>,
+           "The same one for all rotations, reflections and places.")
+      .def("cells", cells_of, "states"_a = false, "Each (x, y) in reading order, or (x, y, state).")
+      .def(
+          "__getitem__",
+          [](Self self, const std::pair<BigInt, BigInt>& place) {
+            return self.compute([&](const Pattern& pattern) {
+              return pattern.state_at(place.first, place.second);
+            });
+          },
+          "The state of the cell [x, y].")
+      .def("__str__", picture_of)
       .def("__or__", combined<SetOperation::kUnion>, py::is_operator())
       .def("__and__", combined<SetOperation::kIntersection>, py::is_operator())
       .def("__sub__", combined<SetOperation::kDifference>, py::is_operator())
       .def("__xor__", combined<SetOperation::kSymmetricDifference>, py::is_operator())
       .def(
-          "__eq__", [](Self self, Self other) { return with_both(self, other, std::equal_to()); },
+          "__eq__",
+          [](Self self, Self other) {
+            const Guest guest(self, other);
+            return self.compute([&](const Pattern& pattern) { return pattern == *guest; });
+          },
           py::is_operator())
       .def("__hash__",
            [](Self self) {
@@ -196,6 +201,8 @@ void define_pattern(py::module_& module) {
       .def("png", png_of, "size"_a = py::none(), "dark"_a = false,
            "A picture of (width, height) pixels.")
       .def("_repr_png_", [](Self self) { return png_of(self, std::nullopt, false); });
+  // Python would otherwise try to iterate with __getitem__.
+  type.attr("__iter__") = py::none();
 }
 
 }  // namespace hashlife::python

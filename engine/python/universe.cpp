@@ -53,6 +53,25 @@ HostedPattern from_numpy(const HostPointer& host, const py::object& cells,
   });
 }
 
+HostedPattern from_cells(const HostPointer& host, const py::iterable& listed, const RuleName& rule,
+                         const Folders& rules) {
+  std::vector<PlacedCell> cells;
+  for (const py::handle item : listed) {
+    const py::tuple parts(py::reinterpret_borrow<py::object>(item));
+    if (parts.size() != 2 && parts.size() != 3)
+      throw py::value_error("a cell is (x, y) or (x, y, state)");
+    const auto number = [&](std::size_t i) {
+      return py::detail::make_caster<BigInt>::from_python(parts[i]);
+    };
+    const BigInt state = parts.size() == 3 ? number(2) : 1;
+    cells.push_back({number(0), number(1),
+                     static_cast<int>(*std::clamp(state, BigInt(-1), BigInt(256)).to_int64())});
+  }
+  return host->compute([&] {
+    return HostedPattern(host, host->universe().from_list(cells, {rule, rules}));
+  });
+}
+
 // Pickles the default universe by its name, so that its methods, such as load and parse, can be
 // sent to other processes.
 std::string name_of_universe(const HostPointer& host) {
@@ -98,6 +117,14 @@ void define_universe(py::module_& module) {
            no_rules, "generation"_a = 0,
            "From states as [row, column]. The first lies at (x, y): by default (0, 0), or what "
            "centres them on a bounded grid.")
+      .def("from_cells", from_cells, "cells"_a, no_rule, no_rules,
+           "From each (x, y), or (x, y, state), in any order.")
+      .def(
+          "empty",
+          [](const HostPointer& host, const RuleName& rule, const Folders& rules) {
+            return from_cells(host, py::tuple(), rule, rules);
+          },
+          no_rule, no_rules, "A pattern with no cells.")
       .def("__reduce__", name_of_universe);
   module.attr("default_universe") = default_host();
 }

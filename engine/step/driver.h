@@ -2,6 +2,7 @@
 
 #include "engine/step/dense/dense.h"
 #include "engine/step/dense/wolfram_rows.h"
+#include "engine/step/hashing/first_change.h"
 #include "engine/step/hashing/hashing.h"
 #include "engine/step/periods/period_skipper.h"
 #include "engine/step/policy/policy.h"
@@ -31,6 +32,12 @@ class Driver {
 
   // The tree's cells must lie within the kernel's grid.
   Tree advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor = {});
+
+  // See first_change.h.
+  std::optional<BigInt> first_change(const Tree& tree, const Kernel& kernel, const Rect& region,
+                                     const BigInt& limit) {
+    return hashlife::first_change(hashing_, kernel, tree, region, limit);
+  }
 
   // Lets go of what it knows of the last pattern, which it keeps in case that is passed in again.
   void forget_pattern() { last_run_.reset(); }

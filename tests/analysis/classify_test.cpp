@@ -1,5 +1,6 @@
 #include <absl/strings/str_cat.h>
 
+#include <filesystem>
 #include <map>
 
 #include "engine/analysis/objects.h"
@@ -13,6 +14,10 @@ namespace {
 
 using Kind = Analysis::Kind;
 using Counts = std::map<std::string, std::int64_t>;
+
+constexpr const char* kSpaceRake =
+    "4o5b2o$o3bo3b2ob2o$o8b4o$bo2bo5b2o2$13bo$3b2o8b2o$2bo2bo9bo$2bo2bo4b5o$2b2ob2o3b4o$"
+    "4b2o4bo4$4o$o3bo13bo2bo$o16bo$bo2bo12bo3bo$17b4o!";
 
 Analysis of_classic(const std::string& name) {
   return Universe({.threads = 1}).load(HASHLIFE_SOURCE_DIR "/patterns/" + name + ".rle").analyze();
@@ -160,12 +165,38 @@ TEST_CASE("What else is there counts beside a gun") {
       "bo2bob2obo2bo$2o2bo4bo2b2o$bo2bob2obo2bo191$209bo$210bo$208b3o4$221bo2bob2obo2bo$"
       "220b2o2bo4bo2b2o$221bo2bob2obo2bo!");
   CHECK((shuttle.kind == Kind::kGun && shuttle.period == 1620));
-  const Analysis rake = beside_gun(
-      "4o5b2o$o3bo3b2ob2o$o8b4o$bo2bo5b2o2$13bo$3b2o8b2o$2bo2bo9bo$2bo2bo4b5o$2b2ob2o3b4o$"
-      "4b2o4bo4$4o$o3bo13bo2bo$o16bo$bo2bo12bo3bo$17b4o!");
+  const Analysis rake = beside_gun(kSpaceRake);
   CHECK((rake.kind == Kind::kGrowth && rake.period == 60));
   const Analysis block = beside_gun("#CXRLE Pos=-1000000000000,0\n2o$2o!");
   CHECK((block.kind == Kind::kGun && block.period == 30));
+}
+
+TEST_CASE("Engines are named, with their period, their speed and what they leave") {
+  const Analysis puffer = of_classic("ten-cell-growth");
+  CHECK((puffer.engine_name() == "puffer" && puffer.engine_period == 288));
+  CHECK(puffer.speed() == "c/12 diagonal");
+  CHECK(counts_of(puffer) == Counts{{"block", 8}});
+  const Analysis rake = of_text(kSpaceRake);
+  CHECK((rake.engine_name() == "rake" && rake.engine_period == 20));
+  CHECK((rake.speed() == "c/2 orthogonal" && counts_of(rake) == Counts{{"glider", 1}}));
+  CHECK(!of_classic("gosper-glider-gun").engine);
+}
+
+TEST_CASE("Golly's engines get the figures that their files state") {
+  const std::string folder = "/usr/share/golly/Patterns/Life/";
+  if (!std::filesystem::exists(folder)) {
+    WARN("skipped: Golly's patterns are not installed");
+    return;
+  }
+  const auto of_file = [&](const char* name) { return Universe().load(folder + name).analyze(); };
+  const Analysis rake = of_file("Rakes/2c5-engineless-rake-p185.rle");
+  CHECK((rake.engine_name() == "rake" && rake.engine_period == 185 && rake.period == 740));
+  CHECK(rake.speed() == "2c/5 orthogonal");
+  CHECK(of_file("Breeders/breeder.lif").engine_name() == "breeder");
+  CHECK(of_file("Methuselahs/ark1.rle").regular_from == 736692);
+  const Analysis gun = of_file("Guns/Cordership-gun-p784.rle");
+  CHECK((gun.kind == Kind::kGun && gun.engine_period == 784));
+  CHECK(of_file("Spaceships/c4-diagonal.rle").census.size() > 10);
 }
 
 TEST_CASE("A recurrence foretells a sum of powers") {

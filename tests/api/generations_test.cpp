@@ -40,6 +40,8 @@ TEST_CASE("a generation is exact in every notation") {
       {"2^64+5", "18446744073709551621"},
       {"1e3+2^3+1", "1009"},
       {"2^3^2", "512"},
+      {"2^20-1", "1048575"},
+      {"1+30*1000-2*3", "29995"},
       {"7^0", "1"},
       {"1^99999999999999999999", "1"},
       {"9007199254740993", "9007199254740993"}};
@@ -55,6 +57,7 @@ TEST_CASE("a range reports both its ends") {
   CHECK(first_twenty({"0..1e3:500"}) == Numbers{0, 500, 1000});
   CHECK(first_twenty({"0..10:4"}) == Numbers{0, 4, 8, 10});
   CHECK(first_twenty({"1..1e3:x10"}) == Numbers{1, 10, 100, 1000});
+  CHECK(first_twenty({"18..30:x1.1"}) == Numbers{18, 19, 20, 22, 24, 26, 28, 30});
   CHECK(first_twenty({"3..20:x2"}) == Numbers{3, 6, 12, 20});
 }
 
@@ -84,7 +87,7 @@ TEST_CASE("the span reaches from the lowest generation to the highest") {
 TEST_CASE("anything else is refused with the accepted forms") {
   for (const std::string list :
        {"",     "-5",   "1.5",     "1.0",   "1e",     "e9",      "1e-3",     "1e+3",
-        "1.e3", ".5e1", "2.55e1",  "2^",    "2^-1",   "2^64-1",  "2*3",      "0x10",
+        "1.e3", ".5e1", "2.55e1",  "2^",    "2^-1",   "1-2",     "2*",       "0x10",
         "_1",   "1_",   "1__0",    " 1",    "1,",     ",1",      "+",        "++1",
         "1+",   "1..",  "..5",     "5..1",  "1...5",  "1..+5",   "1..5:",    "1..5:0",
         "5:1",  "ten",  "1..2..3", "1.5^2", "1..5:x", "1..5:x1", "0..100:x2"}) {

@@ -66,6 +66,9 @@ class StoredTest(ProgramTest):
         ):
             job = (*command, f"in/{name}.rle", *after)
             right = self.hashlife(*job, "--format", "csv").stdout
+            if command[0] == "analyze":
+                # A results file keeps the columns that it started with.
+                right = "".join(line.rsplit(",", 9)[0] + "\n" for line in right.splitlines())
             self.assertNotEqual(self.text(f"{name}.csv"), right)
             message = self.hashlife(*job, "--results", f"{name}.csv").stderr
             self.assertRegex(message, f"(?s){name}.rle no longer hold.*1 from an earlier run")

@@ -33,14 +33,55 @@ def cells(pattern):
 
 
 class PatternTest(unittest.TestCase):
-    def test_the_examples_of_the_docs_are_true(self):
+    def check_examples(self, examples):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(ROOT)
-        examples = (ROOT / "docs/python.md").read_text().replace("```", "\n")
-        test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
+        test = doctest.DocTestParser().get_doctest(examples.replace("```", "\n"), {}, "", None, 0)
         failed, tried = doctest.DocTestRunner().run(test)
         self.assertEqual(failed, 0)
-        self.assertGreater(tried, 5)
+        self.assertGreater(tried, 4)
+
+    def test_the_examples_of_the_docs_are_true(self):
+        self.check_examples((ROOT / "docs/python.md").read_text())
+
+    def test_the_recipes_work(self):
+        for recipe in (ROOT / "docs/recipes.md").read_text().split("\n## ")[1:]:
+            with self.subTest(recipe.splitlines()[0]):
+                if "/usr/share/golly" in recipe and not Path("/usr/share/golly").exists():
+                    self.skipTest("Golly's patterns are not installed")
+                self.check_examples(recipe)
+
+    def test_cells_pass_in_and_out_at_any_place(self):
+        far = 10**40
+        listed = [(-far, 0, 2), (3, 0, 1), (0, far, 1)]
+        pattern = hashlife.from_cells(reversed(listed), rule="/2/3")
+        self.assertEqual(pattern.cells(states=True), listed)
+        self.assertEqual((pattern[-far, 0], pattern[0, 0]), (2, 0))
+        self.assertEqual(pattern.live().with_rule("Life").cells(), [(3, 0), (0, far)])
+        self.assertEqual(pattern.crop(pattern.bounding_box), pattern)
+        self.assertEqual(hashlife.empty().crop(None), hashlife.from_cells([]))
+        self.assertEqual(str(hashlife.parse(GLIDER)), ".O.\n..O\nOOO")
+        self.assertEqual(str(pattern), repr(pattern))
+        self.assertRaises(ValueError, pattern.with_rule, "Life")
+        self.assertRaises(TypeError, hashlife.from_cells, [(0.5, 1)])
+
+    def test_a_match_says_how_to_make_it(self):
+        glider = hashlife.parse(GLIDER)
+        ash = hashlife.parse("b2o$2o$bo!").advance(2001)
+        matches = ash.find(glider, orientations=True, phases=True)
+        self.assertEqual(len(matches), 6)
+        for match in matches:
+            made = glider.advance(match.phase)
+            made = (made.flip_x() if match.flipped else made).rotate(match.quarter_turns)
+            self.assertEqual(made.digest, ash.crop(match[:4]).digest)
+        rest = ash.replace(glider, hashlife.empty(), orientations=True, phases=True)
+        self.assertEqual(rest.population, 116 - 30)
+        self.assertEqual(glider.metafy(hashlife.empty(), glider, pitch=10).population, 25)
+
+    def test_an_analysis_stops_at_its_timeout(self):
+        endless = hashlife.load(GUN, rule="B34/S234")
+        self.assertRaises(TimeoutError, endless.analyze, 2**50, timeout=0.1)
+        self.assertEqual(hashlife.parse("3o!").analyze(timeout=60).volatility, 0.8)
 
     def test_integers_pass_exactly_at_any_size(self):
         glider = hashlife.parse(GLIDER)

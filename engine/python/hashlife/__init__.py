@@ -1,18 +1,21 @@
 """Conway's Life and its relatives, exactly, at any generation."""
 
-from typing import NamedTuple
-
 from ._batch import Total, Totals, sources, totals
 from ._core import Pattern, Source, Universe, __version__, default_universe
+from ._results import Analysis, Match, Object
 
 __all__ = [
     "Analysis",
+    "Match",
+    "Object",
     "Pattern",
     "Source",
     "Total",
     "Totals",
     "Universe",
     "__version__",
+    "empty",
+    "from_cells",
     "from_numpy",
     "load",
     "parse",
@@ -22,20 +25,6 @@ __all__ = [
 
 load = default_universe.load
 parse = default_universe.parse
+from_cells = default_universe.from_cells
 from_numpy = default_universe.from_numpy
-
-
-class Analysis(NamedTuple):
-    """What a pattern is, in the fields of `hashlife analyze`."""
-
-    kind: str
-    period: int | None
-    dx: int | None
-    dy: int | None
-    speed: str | None
-    settles_at: int | None
-    population: int | None
-    apgcode: str | None
-    growth: str | None
-    looked_until: int | None
-    census: dict[str, int]
+empty = default_universe.empty

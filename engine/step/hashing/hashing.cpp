@@ -10,9 +10,7 @@ Stretch Hashing::jump(const Start& start, const Order& order,
   // Under a blinking background, the memo's results at full speed all start on even generations.
   const StepPlan::Jump jump = {kernel.odd() ? 1 : order.limit, lean_,
                                kernel.blinks() ? 1 : order.clock};
-  if (rule_ && !rule_->steps_like(kernel.rule())) memo_.clear();
-  rule_ = kernel.rule();
-  if (std::exchange(clock_, jump.clock) != jump.clock) memo_.drop_links();
+  prepare_memo(kernel, jump.clock);
 
   // The margin must take the pattern's growth, at the speed of light, and the lean.
   const BigInt inset = StepPlan::inset(kernel, jump);
@@ -36,6 +34,19 @@ Stretch Hashing::jump(const Start& start, const Order& order,
   const BigInt move = north_west ? inset : -inset;
   return {unpadded(room.like(*root, room.level(), room.x() + move, room.y() + move)),
           {jump.generations, work}};
+}
+
+const Step& Hashing::plan_full_speed(const Kernel& kernel, int level) {
+  prepare_memo(kernel, 1);
+  const StepPlan::Jump jump = {
+      BigInt::power_of_two(level - kernel.level() + kernel.generations_log2())};
+  return plan_.make(kernel, jump, {StepPlan::kFullSpeedTag}, level);
+}
+
+void Hashing::prepare_memo(const Kernel& kernel, int clock) {
+  if (rule_ && !rule_->steps_like(kernel.rule())) memo_.clear();
+  rule_ = kernel.rule();
+  if (std::exchange(clock_, clock) != clock) memo_.drop_links();
 }
 
 // When the tags run out, the results of all earlier jumps below full speed are forgotten.

@@ -26,6 +26,10 @@ class Hashing {
   // The same, once `adapt` has had the chance to put variants into the plan.
   Stretch jump(const Start& start, const Order& order, absl::FunctionRef<void(StepPlan&)> adapt);
 
+  // For those who walk the recursion themselves: the step at full speed, with no clock, for a
+  // square of that level. It is valid until the next jump.
+  const Step& plan_full_speed(const Kernel& kernel, int level);
+
   [[nodiscard]] int clock() const { return clock_; }
   Recursion& recursion() { return recursion_; }
 
@@ -34,6 +38,7 @@ class Hashing {
   // tags of a clock.
   using TagKey = std::pair<StepPlan::Jump, bool>;
 
+  void prepare_memo(const Kernel& kernel, int clock);
   StepPlan::Tags tags_for(const StepPlan::Jump& jump, bool odd);
 
   Memo memo_;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/api/state.h"
+
+namespace hashlife {
+
+// The pattern with other cells, which must lie within its grid.
+Pattern edited(const Pattern& pattern, absl::FunctionRef<Tree(const Tree&)> edit);
+// Throws Failure::kUsage unless the pattern's rule has that state.
+void check_state(const Pattern& pattern, int state);
+// Its cells in that store.
+Tree cells_in(const Pattern& pattern, Store& store);
+
+}  // namespace hashlife
