@@ -232,8 +232,12 @@ void add_render_command(CLI::App& app, RenderCommand& render) {
   add_text_option(command, "--size", "WxH",
                   "In pixels. Default: the pattern's shape, within 1200x900",
                   [&framing](const std::string& text) { framing.size = parse_picture_size(text); });
-  add_text_option(command, "--region", "X,Y,W,H", "The cells to show. Default: all",
+  add_text_option(command, "--region", "X,Y,W,H",
+                  "The cells to show. Default: all but ships that escape from an animation",
                   [&framing](const std::string& text) { framing.region = parse_region(text); });
+  command.add_flag("--all", framing.everything, "Keep escaping ships in view");
+  command.add_flag("--axes", framing.axes, "Draw coordinates and a scale");
+  command.add_flag("--caption", framing.caption, "Write the generation on each frame");
   command.add_flag("--follow", framing.follow, "Move along with a spaceship");
   command.add_flag_callback(
       "--dark", [&framing] { framing.theme = Theme::kDark; }, "Light cells on a dark ground");
@@ -251,7 +255,9 @@ void add_plot_command(CLI::App& app, PlotCommand& plot) {
       *app.add_subcommand("plot", "Chart the population of patterns against the generation");
   Plot& chart = plot.plot;
   add_pattern_argument(command, chart.paths)->required();
-  add_parsed_generations(command, chart.generations)->required()->description("Those to plot");
+  add_parsed_generations(command, chart.generations)
+      ->required()
+      ->description("Those to plot. A long range with no stride is sampled");
   add_path_option(command, "-o,--output", "FILE", "An .svg; - prints it", plot.output)->required();
   add_text_option(command, "--title", "TEXT", "Above the chart. Default: from the file's name",
                   [&chart](const std::string& text) { chart.title = text; });
@@ -261,6 +267,10 @@ void add_plot_command(CLI::App& app, PlotCommand& plot) {
                     chart.logarithmic_y = axes.find('y') != std::string::npos;
                   })
       ->check(one_of("x y xy none"));
+  add_text_option(
+      command, "--divide", "POWER", "Divide the population by t or t^2",
+      [&chart](const std::string& power) { chart.divisor_power = power == "t" ? 1 : 2; })
+      ->check(one_of("t t^2 t2"));
   add_query_options(command, chart.selection, chart.until);
   add_stepping_options(command, chart.rules, plot.resources);
 }

@@ -23,6 +23,16 @@ std::pair<int, int> terminal_size() {
   return {size.ws_col, 2 * std::max(size.ws_row - 2, 1)};
 }
 
+std::string axes_text(const Viewport& view) {
+  const BigInt west = floor_divide(view.left, view.zoom);
+  const BigInt north = floor_divide(view.top, view.zoom);
+  return absl::StrCat("x from ", west.str(), " to ",
+                      floor_divide(view.left + view.shrink * view.width - 1, view.zoom).str(),
+                      ", y from ", north.str(), " to ",
+                      floor_divide(view.top + view.shrink * view.height - 1, view.zoom).str(),
+                      "\n");
+}
+
 std::string caption(const Pattern& frame, const Viewport& view) {
   return absl::StrCat(
       "generation ", brief(frame.generation()), ", population ", brief(frame.population()),
@@ -33,12 +43,17 @@ void draw_in_terminal(const Pattern& pattern, const RenderCommand& command, RunS
   Framing framing = command.framing;
   framing.default_size = terminal_size();
   framing.most_zoom = 2;
+  // A terminal has its own letters for these.
+  framing.axes = framing.caption = false;
+  if (command.framing.axes)
+    framing.default_size.second = std::max(framing.default_size.second - 2, 2);
   framing.theme = Theme::kDark;
   const bool in_colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   draw_frames(
       pattern, command.generations, framing,
       [&](const Pattern& frame, const Viewport& view, const Image& image) {
-        status.write(Stream::kOutput, image.blocks(in_colour) + caption(frame, view));
+        status.write(Stream::kOutput, image.blocks(in_colour) + caption(frame, view) +
+                                          (command.framing.axes ? axes_text(view) : ""));
       },
       status.progress());
 }

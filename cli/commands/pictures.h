@@ -5,6 +5,7 @@
 
 #include "cli/process/resources.h"
 #include "engine/jobs/pictures.h"
+#include "engine/jobs/plot.h"
 
 namespace hashlife::cli {
 

@@ -10,13 +10,22 @@
 
 namespace hashlife::cli {
 
-// Asks the user the questions that go with saving. While it is open, it gets all keyboard input.
-class SaveDialog {
+// Asks for a line of text, and the questions that go with saving. While it is open, it gets all
+// keyboard input.
+class Dialog {
  public:
-  explicit SaveDialog(Session& session) : session_(&session) {}
+  explicit Dialog(Session& session) : session_(&session) {}
 
   [[nodiscard]] bool open() const { return stage_ != Stage::kClosed; }
   [[nodiscard]] std::vector<std::string> lines() const;
+
+  struct Question {
+    std::string label;
+    std::string hint;
+    std::string suggestion;
+    std::function<void(const std::string&)> accept;
+  };
+  void ask(Question question);
 
   void suggest_name(std::string name);
   void ask_name();
@@ -30,15 +39,19 @@ class SaveDialog {
   void type(const std::string& text);
 
  private:
-  enum class Stage : std::uint8_t { kClosed, kUnsaved, kName, kOverwrite, kSaving };
+  enum class Stage : std::uint8_t { kClosed, kUnsaved, kQuestion, kOverwrite, kSaving };
 
   void close(bool go_on);
+  void take_name(const std::string& name);
+  void save();
 
   Session* session_;
   Stage stage_ = Stage::kClosed;
   std::string suggestion_;
   std::string name_;
-  bool edited_name_ = false;
+  Question question_;
+  std::string answer_;
+  bool edited_answer_ = false;
   std::function<void()> guarded_;
 };
 

@@ -85,6 +85,37 @@ void Session::play(bool playing, const Pace& pace) {
   changed_.notify_one();
 }
 
+std::optional<Session::Journey> Session::journey() {
+  const std::scoped_lock lock(mutex_);
+  return journey_;
+}
+
+// A journey that is still among the requests ends too.
+void Session::stop() {
+  request([this] { tell([this](News& /*news*/) { journey_.reset(); }); });
+  const std::scoped_lock lock(mutex_);
+  playing_ = false;
+}
+
+void Session::select(const std::optional<Rect>& rect) {
+  {
+    const std::scoped_lock lock(mutex_);
+    selection_ = rect;
+    if (!rect || std::exchange(count_due_, true)) return;
+  }
+  request([this] { count_selection(); });
+}
+
+void Session::count_selection() {
+  std::unique_lock lock(mutex_);
+  count_due_ = false;
+  const std::optional<Rect> rect = selection_;
+  lock.unlock();
+  if (!rect) return;
+  const Count count = {*rect, now_->cropped(*rect).population()};
+  tell([&](News& news) { news.selected = count; });
+}
+
 void Session::request_edit(std::function<void()> action) {
   {
     const std::scoped_lock lock(mutex_);
@@ -115,6 +146,12 @@ void Session::work() {
     if (!requests_.empty()) {
       action = std::move(requests_.front());
       requests_.pop_front();
+    } else if (journey_) {
+      stepping_ = true;
+      action = [this, goal = journey_->goal] {
+        arrive_at(goal);
+        tell([this](News& /*news*/) { journey_.reset(); });
+      };
     } else if (!playing_ || news_.frame) {
       changed_.wait(lock);
       continue;
@@ -125,7 +162,7 @@ void Session::work() {
       last_step = Clock::now();
       stepping_ = true;
       action = [this, pace = pace_] {
-        advance(pace.step_after(now_->generation() - start_->generation()));
+        advance(pace.step_after(now_->generation() - snapshots_.first().generation()));
       };
     }
     control_.resume();
@@ -141,23 +178,62 @@ void Session::attempt(const std::function<void()>& action) {
   if (!error || error->failure() == Failure::kCancelled) return;
   tell([&](News& news) {
     playing_ = false;
+    journey_.reset();
     news.message = error->what();
   });
 }
 
-void Session::advance(const BigInt& generations) {
+void Session::advance(const BigInt& generations) { arrive_at(now_->generation() + generations); }
+
+void Session::arrive_at(const BigInt& generation) {
+  constexpr std::chrono::milliseconds kProgressGap(250);
   const absl::Cleanup no_deadline = [this] { control_.set_deadline(Clock::time_point::max()); };
   if (command_.resources.timeout) control_.set_deadline(Clock::now() + *command_.resources.timeout);
+  Watch watch;
+  if (journey()) {
+    watch = {[this](const Pattern& reached) {
+               snapshots_.add(reached);
+               tell([&](News& /*news*/) { journey_->reached = reached.generation(); });
+             },
+             kProgressGap};
+  }
+  const auto reach = [&] {
+    snapshots_.add(*now_);
+    Pattern from = snapshots_.latest_by(generation);
+    if (from.generation() <= now_->generation() && now_->generation() <= generation) from = *now_;
+    return from.advance(generation - from.generation(), watch);
+  };
+  const Pattern before = *now_;
   // If the new generation cannot be shown, go back to the one that is on the screen.
-  const Pattern before = std::exchange(*now_, now_->advance(generations));
   absl::Cleanup back = [&] { now_ = before; };
+  try {
+    now_ = reach();
+  } catch (const Error& error) {
+    if (error.failure() != Failure::kMemory || !snapshots_.forget()) throw;
+    watch = {};
+    now_ = reach();
+  }
   show();
   std::move(back).Cancel();
+}
+
+// The goal may depend on the generation, or on the goal of a journey that is under way.
+void Session::set_out_for(const std::function<BigInt(const BigInt&)>& goal_from) {
+  const auto earlier = journey();
+  const BigInt goal = goal_from(earlier ? earlier->goal : now_->generation());
+  const BigInt& first = snapshots_.first().generation();
+  if (goal < first)
+    throw Error(Failure::kUsage,
+                "The pattern was opened or last edited at generation " + brief(first));
+  tell([&](News& /*news*/) {
+    journey_ = {goal, snapshots_.latest_by(goal).generation(), Clock::now()};
+  });
 }
 
 void Session::show() {
   Frame frame = {Scene(*now_, scene_bytes_), now_->rule(),       now_->states(),
                  now_->generation(),         now_->population(), now_->bounding_box()};
+  count_selection();
   tell([&](News& news) { news.frame = std::move(frame); });
 }
 
@@ -170,7 +246,8 @@ void Session::tell(const std::function<void(News&)>& change) {
 }
 
 void Session::start_from(const Pattern& pattern, const std::string& name) {
-  start_ = now_ = pattern;
+  snapshots_.start_from(*(now_ = pattern));
+  tell([this](News& /*news*/) { journey_.reset(); });
   undo_.clear();
   is_soup_ = false;
   show();
@@ -181,7 +258,8 @@ void Session::edit(const Pattern& pattern, bool undoable) {
   edited_ = true;
   if (undoable) undo_.push_back(*now_);
   if (undo_.size() > kMostUndo) undo_.pop_front();
-  start_ = now_ = pattern;
+  snapshots_.start_from(*(now_ = pattern));
+  tell([this](News& /*news*/) { journey_.reset(); });
   is_soup_ = false;
   show();
 }
@@ -190,9 +268,82 @@ void Session::step() {
   request([this] { advance(1); });
 }
 
+void Session::step_back() {
+  request([this] { set_out_for([](const BigInt& from) { return from - 1; }); });
+}
+
+void Session::go_to(std::string text) {
+  std::erase(text, ' ');
+  request([this, text = std::move(text)] {
+    const auto number = parse_number(text);
+    if (!number)
+      throw Error(Failure::kUsage, "Type one generation, such as 1000, 1e9, 2^64, +256 or -100");
+    const bool relative = text.starts_with('+') || text.starts_with('-');
+    set_out_for([&](const BigInt& from) { return relative ? from + *number : *number; });
+  });
+}
+
+void Session::set_rule(std::string rule) {
+  request([this, rule = std::move(rule)] {
+    edit(now_->with_rule({rule, command_.rules.folders}), true);
+  });
+}
+
+Pattern Session::without(const Rect& rect) const {
+  return now_->combined(now_->cropped(rect), SetOperation::kDifference);
+}
+
+// A pattern's own grid may have no room for a move, so its cells are first copied to an unbounded
+// rule that allows all 256 states.
+Pattern Session::unbounded(const Pattern& pattern) const {
+  return universe_->parse("x = 0, y = 0, rule = /2/256").combined(pattern, SetOperation::kUnion);
+}
+
+void Session::send_cells(const Rect& rect) {
+  constexpr int kMostCells = 20'000'000;
+  const Pattern cells = now_->cropped(rect);
+  if (cells.population() > kMostCells)
+    throw Error(Failure::kUsage, "That is over 20 million cells, too many for the clipboard");
+  // Lines before the header are about the whole pattern and its place. Only under a blinking
+  // background does the generation matter.
+  std::string text = cells.text();
+  const bool blinks_now = cells.rule().starts_with("B0") && cells.generation().bit(0);
+  text = (blinks_now ? "#CXRLE Gen=1\n" : "") + text.substr(text.find("\nx = ") + 1);
+  tell([&](News& news) {
+    news.clipboard = std::move(text);
+    news.message = "Copied " + cells.population().str() + " cells";
+  });
+}
+
+void Session::copy(const Rect& rect) {
+  request([=, this] { send_cells(rect); });
+}
+
+void Session::cut(const Rect& rect) {
+  request_edit([=, this] {
+    send_cells(rect);
+    edit(without(rect), true);
+  });
+}
+
+void Session::erase(const Rect& rect) {
+  request_edit([=, this] { edit(without(rect), true); });
+}
+
+void Session::rearrange(const Rect& from, Turn turn, const Rect& to) {
+  request_edit([=, this] {
+    absl::Cleanup back = [&] { tell([&](News& news) { news.unmoved = from; }); };
+    const Rect turned = turn(from);
+    const Pattern cells =
+        unbounded(now_->cropped(from)).turned(turn).moved(to.x - turned.x, to.y - turned.y);
+    edit(without(from).combined(cells, SetOperation::kUnion), true);
+    std::move(back).Cancel();
+  });
+}
+
 void Session::reset() {
   request([this] {
-    now_ = start_;
+    now_ = snapshots_.first();
     show();
   });
 }
@@ -222,14 +373,12 @@ void Session::paste(std::string text, std::pair<BigInt, BigInt> place) {
       edit(pasted, true);
       return tell([](News& news) { news.name = "pasted"; });
     }
-    // The pasted pattern's own grid may have no room for the move, so its cells are first copied to
-    // an unbounded rule that allows all 256 states.
+
     const Rect box = pasted.bounding_box().value_or(Rect());
-    const Pattern free =
-        universe_->parse("x = 0, y = 0, rule = /2/256").combined(pasted, SetOperation::kUnion);
-    edit(now_->combined(
-             free.moved(place.first - box.x - box.width / 2, place.second - box.y - box.height / 2),
-             SetOperation::kUnion),
+
+    edit(now_->combined(unbounded(pasted).moved(place.first - box.x - box.width / 2,
+                                                place.second - box.y - box.height / 2),
+                        SetOperation::kUnion),
          true);
     if (pasted.rule() != now_->rule())
       tell([&](News& news) { news.message = "The pasted cells were for " + pasted.rule(); });

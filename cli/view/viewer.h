@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/view/dialog.h"
+#include "cli/view/selector.h"
 #include "cli/view/session.h"
 #include "cli/view/window.h"
 
@@ -24,7 +25,8 @@ class Viewer {
   };
 
   void handle(const SDL_Event& event);
-  void press(SDL_Keycode key, bool control);
+  void press(SDL_Keycode key, int modifiers);
+  void press_with_control(SDL_Keycode key);
   void type(char character);
   void press_button(const SDL_MouseButtonEvent& event);
   void drag(const SDL_MouseMotionEvent& event);
@@ -35,10 +37,13 @@ class Viewer {
   void pan(int right, int down);
   void take_news();
   void show();
+  [[nodiscard]] std::string activity();
+  [[nodiscard]] std::vector<std::string> readings() const;
 
   Window window_;
   Session session_;
-  SaveDialog dialog_{session_};
+  Dialog dialog_{session_};
+  Selector selector_{session_};
   std::optional<Session::Frame> frame_;
   std::string name_;
   std::string message_;
@@ -46,7 +51,8 @@ class Viewer {
   Pace pace_;
   std::optional<Stroke> stroke_;
   int pen_state_ = 1;
-  bool pencil_ = false;
+  // What the left button does.
+  enum class Tool : std::uint8_t { kHand, kPencil, kSelect } tool_ = Tool::kHand;
   bool help_ = false;
   bool picture_due_ = true;
   bool done_ = false;

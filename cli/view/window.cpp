@@ -103,10 +103,33 @@ void Window::write(SDL_Surface& screen, int x, int y, const std::string& text, S
   if (glyphs) SDL_BlitSurface(glyphs.get(), nullptr, &screen, &place);
 }
 
-void Window::show(const std::string& left, const std::string& right,
-                  std::span<const std::string> panel) {
+void Window::write_readings(SDL_Surface& screen, const std::vector<std::string>& readings) {
+  const std::size_t columns = std::max((screen.w - 2 * kPadding) / std::max(width_of("0"), 1), 1);
+  std::vector<std::string> lines;
+  for (const std::string& reading : readings) {
+    for (std::size_t at = 0; at < reading.size(); at += columns)
+      lines.push_back(reading.substr(at, columns));
+  }
+  int y = screen.h - bar_height() - line_height() * static_cast<int>(lines.size());
+  for (const std::string& line : lines) {
+    fill(screen, {0, y, width_of(line) + 2 * kPadding, line_height()});
+    write(screen, kPadding, std::exchange(y, y + line_height()), line, kTextColour);
+  }
+}
+
+void Window::show(const Overlay& overlay) {
+  const auto& [left, right, readings, panel, outline] = overlay;
   SDL_Surface& screen = *checked(SDL_GetWindowSurface(window_.get()));
   SDL_BlitSurface(picture_.get(), nullptr, &screen, nullptr);
+  if (outline) {
+    const auto [x, y, w, h] = *outline;
+    const std::array<SDL_Rect, 4> edges = {{{x - 2, y - 2, w + 3, 2},
+                                            {x - 2, y + h, w + 3, 2},
+                                            {x - 2, y, 2, h},
+                                            {x + w - 1, y, 2, h}}};
+    SDL_FillRects(&screen, edges.data(), edges.size(), SDL_MapRGB(screen.format, 60, 210, 130));
+  }
+  write_readings(screen, readings);
   const int bar = screen.h - bar_height();
   fill(screen, {0, bar, screen.w, bar_height()});
   write(screen, kPadding, bar + 6, left, kTextColour);

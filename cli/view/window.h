@@ -4,8 +4,9 @@
 #include <SDL_ttf.h>
 
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/picture/image.h"
 
@@ -22,7 +23,16 @@ class Window {
 
   void set_title(const std::string& title);
   void set_picture(const Image& image);
-  void show(const std::string& left, const std::string& right, std::span<const std::string> panel);
+  struct Overlay {
+    // In the bar.
+    std::string left;
+    std::string right;
+    // Above the bar, each broken into as many lines as it takes.
+    std::vector<std::string> readings;
+    std::vector<std::string> panel;
+    std::optional<SDL_Rect> outline;
+  };
+  void show(const Overlay& overlay);
 
  private:
   struct Release {
@@ -43,6 +53,7 @@ class Window {
   [[nodiscard]] int line_height() const { return TTF_FontLineSkip(font_.get()); }
   [[nodiscard]] int bar_height() const { return line_height() + 12; }
   [[nodiscard]] int width_of(const std::string& text) const;
+  void write_readings(SDL_Surface& screen, const std::vector<std::string>& readings);
   void write(SDL_Surface& screen, int x, int y, const std::string& text, SDL_Color colour);
 
   Libraries libraries_;

@@ -114,7 +114,10 @@ Pattern Pattern::painted(std::span<const std::pair<BigInt, BigInt>> places, int 
 
 Pattern Pattern::live() const {
   PatternFile file = state_->file;
-  if (file.rule.states() == 2 || file.rule.definition().family == Rule::Family::kFile) return *this;
+  const Rule::Family family = file.rule.definition().family;
+  if (file.rule.states() == 2 || family == Rule::Family::kFile ||
+      family == Rule::Family::kVonNeumann)
+    return *this;
   return state_->engine->with_second_try([&] {
     const Tree& cells = state_->file.cells;
     if (const auto rule = rule_of_live_cells(state_->file.rule)) {

@@ -5,4 +5,5 @@
 #include "engine/jobs/batch.h"
 #include "engine/jobs/evaluate.h"
 #include "engine/jobs/pictures.h"
+#include "engine/jobs/plot.h"
 #include "engine/jobs/totals_search.h"

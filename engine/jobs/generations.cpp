@@ -177,6 +177,14 @@ BigInt Generations::span() const {
          std::ranges::min(ranges_, {}, &Range::first).first;
 }
 
+Generations Generations::up_to(const BigInt& last, const BigInt& own) const {
+  Generations shorter = *this;
+  for (Range& range : shorter.ranges_)
+    range.last = std::min(range.last, range.relative ? last - own : last);
+  std::erase_if(shorter.ranges_, [](const Range& range) { return range.last < range.first; });
+  return shorter;
+}
+
 Generations::Cursor::Cursor(const Generations& generations, BigInt own) : own_(std::move(own)) {
   for (const Range& range : generations.ranges_) {
     unfinished_.emplace(origin(range) + range.first, range);

@@ -50,6 +50,9 @@ class Generations {
   // earlier generation.
   [[nodiscard]] Cursor from(const BigInt& own) const { return {*this, own}; }
 
+  // Without those after `last`, which must be one of them, for a pattern at generation `own`.
+  [[nodiscard]] Generations up_to(const BigInt& last, const BigInt& own) const;
+
   [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
   // The highest number in the lists minus the lowest, with no regard to whether they are relative.
   [[nodiscard]] BigInt span() const;

@@ -4,13 +4,12 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "engine/api/state.h"
 #include "engine/core/limits.h"
-#include "engine/jobs/file_list.h"
-#include "engine/picture/chart.h"
+#include "engine/jobs/action.h"
 #include "engine/picture/gif.h"
+#include "engine/picture/margins.h"
 
 namespace hashlife {
 namespace {
@@ -85,8 +84,13 @@ Rect covered_by(std::span<const FrameBox> frames, const Track& track) {
   return all.value_or(Rect{0, 0, 1, 1});
 }
 
-Viewport viewport_for(const Rect& cells, const Framing& framing) {
-  const auto [width, height] = framing.size.value_or(framing.default_size);
+// The view of those cells, where margins take `across` and `down` pixels of the picture.
+Viewport viewport_for(const Rect& cells, const Framing& framing, int across = 0, int down = 0,
+                      int least_width = 0) {
+  constexpr int kLeastSideInMargins = 16;
+  auto [width, height] = framing.size.value_or(framing.default_size);
+  if (down > 0 && std::min(width -= across, height -= down) < kLeastSideInMargins)
+    throw Error(Failure::kUsage, "the picture is too small to have axes or a caption");
   // A region is shown as it is. Otherwise there is a margin of at least a cell.
   const Rect rect = framing.region ? cells : cells.widened(1);
   const int margin = framing.region ? 0 : std::min(width, height) / 50;
@@ -97,13 +101,22 @@ Viewport viewport_for(const Rect& cells, const Framing& framing) {
   const auto side = [&](const BigInt& count) {
     return static_cast<int>(*view.pixels_for(count).to_int64()) + 2 * used_margin;
   };
-  return Viewport::fitting(rect, side(rect.width), side(rect.height), used_margin, view.zoom);
+  // A thin picture still needs room for its text, and for a tick.
+  return Viewport::fitting(
+      rect, std::max(side(rect.width), least_width - across),
+      std::max(side(rect.height), framing.axes ? std::min(least_width, height) / 3 : 0),
+      used_margin, view.zoom);
 }
 
-std::string name_in_chart(const std::string& path) {
-  std::string name = std::filesystem::path(path).filename();
-  name.resize(name.size() - pattern_extension(name).size());
-  return name;
+Viewport moved_along(Viewport view, const Track& track, const BigInt& generation) {
+  const auto [dx, dy] = track.at(generation, view.zoom);
+  view.left += dx;
+  view.top += dy;
+  return view;
+}
+
+const Control& control_of(const Pattern& pattern) {
+  return Pattern::State::of(pattern).engine->store.control();
 }
 
 }  // namespace
@@ -119,42 +132,67 @@ void draw_frames(const Pattern& pattern, const Generations& generations, const F
   std::vector<Pattern> kept;
   Vector<FrameBox> frames(Pattern::State::of(pattern).engine->budget);
   frames.reserve(count);
+  Action action(count);
+  const bool frames_action = count > 1 && !framing.region && !framing.follow && !framing.everything;
   each_generation(pattern, generations, progress, [&](const Pattern& frame) {
     frames.push_back({frame.generation(), frame.bounding_box()});
+    if (frames_action) action.note(frame);
     if (count <= kMostKept) kept.push_back(frame);
   });
   const Track track(frames, framing.follow);
+  Rect cells = framing.region ? *framing.region : covered_by(frames, track);
+  if (frames_action) cells = action.within(cells);
+  const Viewport bare = viewport_for(cells, framing);
+  const Margins margins(framing.axes, framing.caption,
+                        std::array{bare, moved_along(bare, track, frames.back().generation)});
   const Viewport first =
-      viewport_for(framing.region ? *framing.region : covered_by(frames, track), framing);
+      viewport_for(cells, framing, margins.across(), margins.down(), margins.least_width());
   const auto draw_frame = [&](const Pattern& frame) {
-    Viewport view = first;
-    const auto [dx, dy] = track.at(frame.generation(), view.zoom);
-    view.left += dx;
-    view.top += dy;
-    take(frame, view, frame.draw(view, framing.theme));
+    const Viewport view = moved_along(first, track, frame.generation());
+    take(frame, view, guarded([&] {
+           return margins.around(frame.draw(view, framing.theme), view, frame.generation());
+         }));
   };
   std::ranges::for_each(kept, draw_frame);
   if (kept.empty()) each_generation(pattern, generations, progress, draw_frame);
 }
 
+std::string png_of(const Pattern& pattern, const Generations& generations, const Framing& framing,
+                   const Progress& progress) {
+  count_within(generations, pattern, 1, "a PNG");
+  std::string bytes;
+  draw_frames(
+      pattern, generations, framing,
+      [&](const Pattern& /*frame*/, const Viewport& /*view*/, const Image& image) {
+        bytes = guarded([&] { return image.png(control_of(pattern)); });
+      },
+      progress);
+  return bytes;
+}
+
+std::string gif_of(const Pattern& pattern, const Generations& generations, const Framing& framing,
+                   double frames_per_second) {
+  std::string bytes;
+  Output output(bytes, control_of(pattern));
+  GifWriter writer(output, frames_per_second);
+  draw_frames(pattern, generations, framing,
+              [&](const Pattern& /*frame*/, const Viewport& /*view*/, Image image) {
+                writer.add(std::move(image));
+              });
+  writer.finish();
+  return bytes;
+}
+
 void render(const Pattern& pattern, const Generations& generations, const Framing& framing,
             const std::string& path, double frames_per_second, const Progress& progress) {
-  const Control& control = Pattern::State::of(pattern).engine->store.control();
+  const Control& control = control_of(pattern);
   const bool gif = absl::EndsWithIgnoreCase(path, ".gif");
   if (!gif && !absl::EndsWithIgnoreCase(path, ".png") && !is_stream(path)) {
     throw Error(Failure::kUsage,
                 absl::StrCat("a picture is a .png or a .gif, so it cannot be \"", path, "\""));
   }
   OutputFile::check(path);
-  if (!gif) {
-    count_within(generations, pattern, 1, "a PNG");
-    return draw_frames(
-        pattern, generations, framing,
-        [&](const Pattern& /*frame*/, const Viewport& /*view*/, const Image& image) {
-          write_whole(path, guarded([&] { return image.png(control); }), control);
-        },
-        progress);
-  }
+  if (!gif) return write_whole(path, png_of(pattern, generations, framing, progress), control);
   std::optional<Output> output;
   std::optional<GifWriter> writer;
   draw_frames(
@@ -167,41 +205,6 @@ void render(const Pattern& pattern, const Generations& generations, const Framin
       },
       progress);
   naming_path_in_errors(path, [&] { writer->finish(); });
-}
-
-void plot(const Universe& universe, const Plot& request, const std::string& path,
-          const Progress& progress) {
-  if (!absl::EndsWithIgnoreCase(path, ".svg") && !is_stream(path)) {
-    throw Error(Failure::kUsage, absl::StrCat("a plot is an .svg, so it cannot be \"", path, "\""));
-  }
-  if (request.paths.empty()) throw Error(Failure::kUsage, "a plot needs a pattern");
-  OutputFile::check(path);
-  const Pattern nothing = universe.from_cells({});
-  Store& store = Pattern::State::of(nothing).engine->store;
-  std::vector<Series> all;
-  Charge digits(store.budget());
-  for (const std::string& input : request.paths) {
-    const std::string name = name_in_chart(input);
-    const bool shared = std::ranges::count(request.paths, name, name_in_chart) > 1;
-    Series& series = all.emplace_back(
-        Series{shared || name.empty() ? input : name, Vector<Series::Point>(store.budget())});
-    try {
-      const Pattern pattern = universe.load(input, request.rules);
-      series.points.reserve(
-          count_within(request.generations, pattern, limits::kPlotPoints, "a plot"));
-      each_generation(pattern, request.generations, progress, [&](const Pattern& reached) {
-        series.points.push_back({reached.generation(), reached.population()});
-        digits.add(series.points.back().generation.heap_bytes() +
-                   series.points.back().population.heap_bytes());
-      });
-    } catch (const Error&) {
-      rethrow_naming(input);
-    }
-  }
-  const std::string title = request.title.value_or(all.size() == 1 ? "Population of " + all[0].name
-                                                                   : "Population by generation");
-  write_whole(path, chart(all, {title, request.logarithmic_x, request.logarithmic_y}),
-              store.control());
 }
 
 }  // namespace hashlife

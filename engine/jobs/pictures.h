@@ -16,13 +16,19 @@ struct Framing {
   // is at most `default_size`.
   std::optional<std::pair<int, int>> size;
   std::pair<int, int> default_size = {1200, 900};
-  // The cells to show. By default, the smallest rectangle that holds the pattern in every frame.
+  // The cells to show. By default, the smallest rectangle that holds the pattern in every frame,
+  // but for the spaceships that escape in an animation.
   std::optional<Rect> region;
   // Whether the view moves at constant speed from the pattern's middle in the first frame to its
   // middle in the last, as suits a spaceship.
   bool follow = false;
   int most_zoom = 32;
   Theme theme = Theme::kLight;
+  // Whether an animation keeps escaping spaceships in view.
+  bool everything = false;
+  // Coordinates and a scale, and the generation. They take their room from within `size`.
+  bool axes = false;
+  bool caption = false;
 };
 
 // Draws the pattern at each generation, all at one scale.
@@ -34,23 +40,10 @@ void draw_frames(const Pattern& pattern, const Generations& generations, const F
 void render(const Pattern& pattern, const Generations& generations, const Framing& framing,
             const std::string& path, double frames_per_second = 12, const Progress& progress = {});
 
-struct Plot {
-  std::vector<std::string> paths;
-  RuleOptions rules;
-  Generations generations;
-  // By default, the title is made from the file's name if there is only one file.
-  std::optional<std::string> title;
-  // By default, an axis is logarithmic if its values would otherwise crowd at the low end.
-  std::optional<bool> logarithmic_x;
-  std::optional<bool> logarithmic_y;
-  Selection selection;
-  // Each curve ends where this first holds.
-  std::optional<Condition> until;
-};
-
-// Writes population against generation to a .svg, or to standard output for "-". An error of an
-// input starts with its path.
-void plot(const Universe& universe, const Plot& request, const std::string& path,
-          const Progress& progress = {});
+// The bytes of those files.
+std::string png_of(const Pattern& pattern, const Generations& generations, const Framing& framing,
+                   const Progress& progress = {});
+std::string gif_of(const Pattern& pattern, const Generations& generations, const Framing& framing,
+                   double frames_per_second = 12);
 
 }  // namespace hashlife

@@ -10,15 +10,16 @@
 namespace hashlife {
 namespace {
 
-// The level of the largest base case. The margin around a square's middle, a quarter of its side,
-// must last for two generations at the longest range, because B0 rules are stepped in pairs of
-// generations.
+// The level of the largest base case that is not stepped as a patch.
 constexpr int kHighestLevel = 7;
-static_assert(2 * WideRule::kLongestRange == 1 << (kHighestLevel - 2));
+static_assert(2 * WideRule::kLongestByteRange == 1 << (kHighestLevel - 2));
 
+// The margin around a square's middle, a quarter of its side, must last for two generations,
+// because B0 rules are stepped in pairs of generations.
 int base_level(const Rule& rule) {
   if (rule.range() == 1) return rule.leaf_level() + 1;
-  return rule.range() <= WideRule::kLongestRange / 2 ? kHighestLevel - 1 : kHighestLevel;
+  return std::max(kHighestLevel - 1,
+                  3 + static_cast<int>(std::bit_width(static_cast<unsigned>(rule.range() - 1))));
 }
 
 // Packs a square of bytes into leaves, quarter by quarter, and returns the end of what it wrote.
@@ -58,8 +59,8 @@ Kernel::Kernel(const Rule& rule, const VectorTarget& target)
       generations_log2_(level_ - 2 -
                         static_cast<int>(std::bit_width(static_cast<unsigned>(rule.range() - 1)))) {
   const auto* block = std::get_if<BlockRule>(&rule.definition().transition);
-  if (const auto* wide = std::get_if<WideRule>(&rule.definition().transition)) {
-    blinks_ = wide->blinks;
+  if (wide() != nullptr) {
+    blinks_ = wide()->blinks;
     base_cost_ += std::llround(std::ldexp(cell_cost(), 2 * level_ + generations_log2_));
   }
   if (block == nullptr) return;
@@ -88,18 +89,56 @@ double Kernel::tile_cost() const {
 }
 
 double Kernel::cell_cost() const {
-  const auto* wide = std::get_if<WideRule>(&rule_.definition().transition);
-  if (wide != nullptr) return 0.002 + 0.0002 * static_cast<double>(wide->columns.size());
-  return tables_ ? 0.001 : 0.025;
+  if (wide() == nullptr) return tables_ ? 0.001 : 0.025;
+  if (wide()->columns.empty()) return 0.006 + 0.0003 * static_cast<double>(wide()->taps.size());
+  return 0.002 + 0.0002 * static_cast<double>(wide()->columns.size());
+}
+
+std::size_t Kernel::working_bytes() const {
+  return wide() != nullptr && wide()->columns.empty() ? SumsLayout::bytes(rule_.range()) : 0;
+}
+
+std::size_t Kernel::base_case_bytes() const {
+  return long_range() ? std::size_t{2} << 2 * level_ : 0;
+}
+
+Patch Kernel::advance_patch(const Patch& patch, std::int64_t elapsed, std::ptrdiff_t least,
+                            std::ptrdiff_t end) const {
+  const CellWindow& from = patch.window();
+  const std::ptrdiff_t reach = patch.empty() ? 0 : wide()->reach;
+  const std::ptrdiff_t x = std::max(from.x - reach, least);
+  const std::ptrdiff_t y = std::max(from.y - reach, least);
+  Patch next(x, y, std::max<std::ptrdiff_t>(std::min(from.x + from.width + reach, end) - x, 0),
+             std::max<std::ptrdiff_t>(std::min(from.y + from.height + reach, end) - y, 0));
+  target_.advance_window(*wide(), wide_phase(elapsed), from, next.window());
+  next.trim();
+  return next;
+}
+
+void Kernel::advance_long_range_square(const Store& store, const Quad& square, int generations,
+                                       Leaf* middle) const {
+  const std::ptrdiff_t side = std::ptrdiff_t{1} << level_;
+  Patch patch(store, square, level_, leaf_level_);
+  for (int elapsed = 0; elapsed < generations; ++elapsed) {
+    const std::ptrdiff_t inset =
+        side / 4 - std::ptrdiff_t{generations - 1 - elapsed} * rule_.range();
+    patch = advance_patch(patch, elapsed, inset, side - inset);
+  }
+  patch.pack_square(side / 4, side / 4, level_ - 1, leaf_level_, middle);
 }
 
 void Kernel::advance_cells(const CellPass& pass, std::int64_t elapsed) const {
   if (tables_) return target_.advance_cells(*tables_, pass);
-  const Transition& transition = rule_.definition().transition;
-  if (const auto* wide = std::get_if<WideRule>(&transition)) {
-    return target_.advance_wide_cells(*wide, wide->phases[(elapsed + (odd_ ? 1 : 0)) & 1], pass);
-  }
-  std::get<std::shared_ptr<const CellRule>>(transition)->advance(pass);
+  if (wide() == nullptr)
+    return std::get<std::shared_ptr<const CellRule>>(rule_.definition().transition)->advance(pass);
+  if (!wide()->columns.empty())
+    return target_.advance_wide_cells(*wide(), wide_phase(elapsed), pass);
+  const std::ptrdiff_t range = rule_.range();
+  auto* const corner = const_cast<std::uint8_t*>(pass.from) - range * pass.stride - range;
+  target_.advance_window(
+      *wide(), wide_phase(elapsed),
+      {corner, pass.stride, -range, -range, pass.width + 2 * range, pass.height + 2 * range},
+      {pass.to, pass.stride, 0, 0, pass.width, pass.height});
 }
 
 void Kernel::advance_squares(Store& store, std::span<const Quad> squares, int generations,
@@ -110,6 +149,12 @@ void Kernel::advance_squares(Store& store, std::span<const Quad> squares, int ge
   }
   if (bitwise_) {
     return target_.advance_squares(circuits_, store.table<Leaf>(), squares, generations, middles);
+  }
+  if (long_range()) {
+    for (std::size_t i = 0; i < squares.size(); ++i) {
+      advance_long_range_square(store, squares[i], generations, middles + i * leaves_in_middle());
+    }
+    return;
   }
   constexpr std::size_t kLargest = std::size_t{1} << 2 * kHighestLevel;
   alignas(64) std::array<std::uint8_t, 2 * kLargest + 3 * CellPass::kSlack>

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/core/bigint.h"
+#include "engine/kernels/patch.h"
 #include "engine/kernels/vector_target.h"
 #include "engine/rules/rule.h"
 #include "engine/tree/store.h"
@@ -77,7 +78,27 @@ class Kernel {
   // The time that advance_cells() takes for each cell, in cost units.
   [[nodiscard]] double cell_cost() const;
 
+  // Whether it is Larger than Life of so long a range that it steps patches.
+  [[nodiscard]] bool long_range() const { return rule_.range() > WideRule::kLongestByteRange; }
+  // For such a kernel: the next generation. Only the cells whose x and y are both from `least` up
+  // to `end` are computed.
+  [[nodiscard]] Patch advance_patch(const Patch& patch, std::int64_t elapsed,
+                                    std::ptrdiff_t least = PTRDIFF_MIN,
+                                    std::ptrdiff_t end = PTRDIFF_MAX) const;
+  // The most that each thread allocates while it steps cells, and beyond that for a base case. The
+  // caller charges these to the budget, which threads cannot do.
+  [[nodiscard]] std::size_t working_bytes() const;
+  [[nodiscard]] std::size_t base_case_bytes() const;
+
  private:
+  [[nodiscard]] const WideRule* wide() const {
+    return std::get_if<WideRule>(&rule_.definition().transition);
+  }
+  [[nodiscard]] const WideRule::Phase& wide_phase(std::int64_t elapsed) const {
+    return wide()->phases[(elapsed + (odd_ ? 1 : 0)) & 1];
+  }
+  void advance_long_range_square(const Store& store, const Quad& square, int generations,
+                                 Leaf* middle) const;
   void advance_square(const Store& store, const Quad& square, int generations,
                       std::array<std::uint8_t*, 2> buffers, Leaf* middle) const;
 

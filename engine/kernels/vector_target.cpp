@@ -23,6 +23,7 @@
 
 #include "engine/kernels/generation-inl.h"
 #include "engine/kernels/states-inl.h"
+#include "engine/kernels/sums-inl.h"
 #include "engine/kernels/wide-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -247,7 +248,7 @@ void advance_word_rows(const Circuit& circuit, std::span<WordRow> rows) {
 VectorTarget this_target(std::string_view name) {
   return {name,          advance_squares,     advance_tiles,
           count_cells,   advance_square_rows, advance_word_rows,
-          advance_cells, advance_wide_cells};
+          advance_cells, advance_wide_cells,  advance_window};
 }
 
 }  // namespace hashlife::HWY_NAMESPACE

@@ -42,6 +42,18 @@ struct alignas(16) BlockTables {
   bool history;
 };
 
+// The running sums of Larger than Life are kept for a strip of the plane at a time.
+struct SumsLayout {
+  static constexpr std::ptrdiff_t kStrip = 2048;
+  // The taps lie up to this much beyond the range.
+  static constexpr std::ptrdiff_t kPad = std::ptrdiff_t{2} * WideRule::kMostSums;
+
+  static std::ptrdiff_t rows(std::ptrdiff_t range) { return 2 * range + kPad + 1; }
+  static std::size_t bytes(std::ptrdiff_t range) {
+    return (rows(range) + 16) * (kStrip + rows(range) + 128) * sizeof(std::uint32_t);
+  }
+};
+
 // The kernels' entry points, as compiled for one instruction set.
 struct VectorTarget {
   std::string_view name;
@@ -52,6 +64,8 @@ struct VectorTarget {
   void (*advance_word_rows)(const Circuit&, std::span<WordRow>);
   void (*advance_cells)(const BlockTables&, const CellPass&);
   void (*advance_wide_cells)(const WideRule&, const WideRule::Phase&, const CellPass&);
+  void (*advance_window)(const WideRule&, const WideRule::Phase&, const CellWindow&,
+                         const CellWindow&);
 };
 
 // The targets that this processor can run, fastest first.

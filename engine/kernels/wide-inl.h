@@ -1,5 +1,5 @@
-// One generation of Larger than Life, with a cell in every byte. Highway includes this once for
-// each target.
+// One generation of Larger than Life at short range, counted in bytes. Highway includes this once
+// for each target.
 #if defined(HASHLIFE_WIDE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef HASHLIFE_WIDE_INL_H
 #undef HASHLIFE_WIDE_INL_H
@@ -58,7 +58,7 @@ class ColumnSums {
       std::span<const WideRule::Column> columns, std::ptrdiff_t x, std::ptrdiff_t y) const {
     // The counts of this many columns can be added in a byte without overflow, even at the longest
     // range. Only then are they widened to 16 bits.
-    constexpr std::size_t kGroup = 255 / (2 * WideRule::kLongestRange + 1);
+    constexpr std::size_t kGroup = 255 / (2 * WideRule::kLongestByteRange + 1);
     const NarrowTag d;
     const std::uint8_t* centre = &sums_[(range_ + y) * kStride + range_ + x];
     std::array<CountVector, kRows> totals{};
@@ -99,7 +99,7 @@ class ColumnSums {
     return hn::AllTrue(d, live == hn::Zero(d));
   }
 
-  static constexpr std::ptrdiff_t kMargins = 2 * WideRule::kLongestRange;
+  static constexpr std::ptrdiff_t kMargins = 2 * WideRule::kLongestByteRange;
   // The stride is not a power of two, so that rows do not compete for the same cache sets.
   static constexpr std::ptrdiff_t kStride = kWidth + kMargins + 64;
 

@@ -84,11 +84,19 @@ class ChartWriter {
     }
   }
 
-  std::string write(std::span<const Series> all, const std::string& title) {
-    svg_ += text_element((left_ + kPlotRight) / 2, 30,
+  std::string write(std::span<const Series> all, const ChartStyle& style) {
+    svg_ += text_element((left_ + kPlotRight) / 2, style.note.empty() ? 30 : 24,
                          "text-anchor='middle' font-size='17' font-weight='bold'",
-                         shortened(title, 70));
-    write_axes();
+                         shortened(style.title, 70));
+    if (!style.note.empty()) {
+      svg_ += text_element((left_ + kPlotRight) / 2, 42,
+                           absl::StrCat("text-anchor='middle' ",
+                                        style.unfinished ? "fill='#c0281e' font-weight='bold'"
+                                                         : "fill='#666' font-size='11'"),
+                           shortened(style.note, 100));
+    }
+    write_axes(
+        std::array{"Population", "Population / t", "Population / t²"}.at(style.divisor_power));
     for (std::size_t i = 0; i < all.size(); ++i) write_line(all[i], i);
     const double height = all.size() > 1 ? write_legend(all) : kPlotTop + kPlotHeight + 62;
     return absl::StrCat(
@@ -110,7 +118,7 @@ class ChartWriter {
     return scale.origin().empty() ? name : absl::StrCat(name, ", from ", scale.origin());
   }
 
-  void write_axes() {
+  void write_axes(const char* quantity) {
     std::string grid;
     for (const auto& [place, label] : across_.ticks()) {
       absl::StrAppend(&grid, "M", tenths(x_of(place)), " ", y_of(1), "V", y_of(0));
@@ -126,7 +134,7 @@ class ChartWriter {
                          axis_name("Generation", across_));
     svg_ +=
         text_element(-y_of(0.5), 22, "transform='rotate(-90)' text-anchor='middle' font-size='14'",
-                     axis_name("Population", up_));
+                     axis_name(quantity, up_));
   }
 
   // Of the points within half a pixel's width, only the highest and the lowest are written. The
@@ -184,18 +192,34 @@ class ChartWriter {
   std::string svg_;
 };
 
+// The quotients keep some figures in whole numbers. Returns how many decimals that takes.
+int divide_by_generation(std::span<Series> all, int power) {
+  constexpr int kFigures = 6;
+  if (power == 0) return 0;
+  const BigInt latest = Values(all, &Series::Point::generation).most;
+  const int decimals = static_cast<int>(latest.str().size()) * power + kFigures;
+  const BigInt unit = BigInt::power(10, decimals);
+  for (Series& series : all) {
+    for (auto& [generation, population] : series.points)
+      population = population * unit / BigInt::power(generation, power);
+  }
+  return decimals;
+}
+
 }  // namespace
 
-std::string chart(std::span<const Series> all, const ChartStyle& style) {
+std::string chart(std::span<Series> all, const ChartStyle& style) {
+  const int decimals = divide_by_generation(all, style.divisor_power);
   const Values x(all, &Series::Point::generation);
   const Values y(all, &Series::Point::population);
   const bool log_y = style.logarithmic_y.value_or(y.crowded);
   // A linear population axis starts at 0, unless that would squeeze the curve into its upper half.
-  const BigInt floor = !log_y && y.least * 2 <= y.most ? 0 : y.least;
+  // A quotient always does, so that one that levels off looks level.
+  const BigInt floor = !log_y && (y.least * 2 <= y.most || decimals > 0) ? 0 : y.least;
   return ChartWriter(
              Scale(x.least, x.least_positive, x.most, style.logarithmic_x.value_or(x.crowded), 9),
-             Scale(floor, y.least_positive, y.most, log_y, 9))
-      .write(all, style.title);
+             Scale(floor, y.least_positive, y.most, log_y, 9, decimals))
+      .write(all, style);
 }
 
 }  // namespace hashlife

@@ -175,29 +175,39 @@ void draw_densities(const Tree& tree, const Viewport& view, Densities& densities
   }
 }
 
-// A few single pixels would be lost on a large page, so they become dots.
-void enlarge_if_sparse(Image& image) {
+// Faint single pixels would be lost on a large page that is mostly empty. There all shades become
+// stronger, and pixels with few others around them become dots.
+void strengthen_if_sparse(Image& image) {
   constexpr int kSmallestPage = 200;
-  const int side = std::min(image.width, image.height);
-  if (side < kSmallestPage ||
-      std::ssize(image.pixels) - std::ranges::count(image.pixels, Image::kEmpty) > side / 8)
+  constexpr int kLeastPaperPerInk = 30;
+  // A solid line has more pixels than this in a square of 5 by 5.
+  constexpr int kMostInSpeck = 2;
+  const auto ink = std::ssize(image.pixels) - std::ranges::count(image.pixels, Image::kEmpty);
+  if (std::min(image.width, image.height) < kSmallestPage ||
+      ink * kLeastPaperPerInk > std::ssize(image.pixels))
     return;
-  std::vector<std::array<int, 3>> dots;
-  const auto pixel = [&](int x, int y) -> std::uint8_t& {
-    return image.pixels[static_cast<std::size_t>(std::clamp(y, 0, image.height - 1)) * image.width +
-                        std::clamp(x, 0, image.width - 1)];
-  };
-  for (std::size_t at = 0; at < image.pixels.size(); ++at) {
-    if (image.pixels[at] != Image::kEmpty)
-      dots.push_back({static_cast<int>(at % image.width), static_cast<int>(at / image.width),
-                      image.pixels[at]});
-  }
-  for (const auto& [x, y, shade] : dots) {
-    for (int i = 0; i < 9; ++i) {
-      std::uint8_t& near = pixel(x + i % 3 - 1, y + i / 3 - 1);
-      near = std::max(near, static_cast<std::uint8_t>(shade));
+  const auto each_near = [&](std::size_t at, int reach, auto visit) {
+    const auto x = static_cast<int>(at % image.width);
+    const auto y = static_cast<int>(at / image.width);
+    for (int row = std::max(y - reach, 0); row <= std::min(y + reach, image.height - 1); ++row) {
+      for (int column = std::max(x - reach, 0); column <= std::min(x + reach, image.width - 1);
+           ++column)
+        visit(image.pixels[static_cast<std::size_t>(row) * image.width + column]);
     }
+  };
+  std::vector<std::pair<std::size_t, std::uint8_t>> specks;
+  for (std::size_t at = 0; at < image.pixels.size(); ++at) {
+    if (image.pixels[at] == Image::kEmpty) continue;
+    image.pixels[at] = static_cast<std::uint8_t>((image.pixels[at] + Image::kHighestInk) / 2);
+    int near = 0;
+    int touching = 0;
+    each_near(at, 2, [&](std::uint8_t pixel) { near += static_cast<int>(pixel != Image::kEmpty); });
+    each_near(at, 1,
+              [&](std::uint8_t pixel) { touching += static_cast<int>(pixel != Image::kEmpty); });
+    if (near <= kMostInSpeck || touching == 1) specks.emplace_back(at, image.pixels[at]);
   }
+  for (const auto& speck : specks)
+    each_near(speck.first, 1, [&](std::uint8_t& pixel) { pixel = std::max(pixel, speck.second); });
 }
 
 void shade_outside(const Grid& grid, const Viewport& view, Image& image) {
@@ -259,7 +269,7 @@ Image draw(const Tree& tree, const Look& look, const Viewport& viewport, Theme t
   } else {
     image.palette = density_palette(theme);
     draw_densities(tree, viewport, densities, image);
-    enlarge_if_sparse(image);
+    strengthen_if_sparse(image);
   }
   if (look.grid.bounded()) shade_outside(look.grid, viewport, image);
   return image;

@@ -23,7 +23,8 @@ struct Image {
   // These indices mean the same in every palette. Those from 1 to kHighestInk stand for cell states
   // when zoomed in, and for densities when zoomed out.
   static constexpr std::uint8_t kEmpty = 0;
-  static constexpr std::uint8_t kHighestInk = 253;
+  static constexpr std::uint8_t kHighestInk = 252;
+  static constexpr std::uint8_t kText = 253;
   static constexpr std::uint8_t kGridLine = 254;
   static constexpr std::uint8_t kOutsideGrid = 255;
 

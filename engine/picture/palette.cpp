@@ -62,7 +62,8 @@ Colour history_colour(const Scheme& scheme, int state) {
 
 Colour state_colour(const Look& look, const Scheme& scheme, int state) {
   if (look.family == Rule::Family::kHistory) return history_colour(scheme, state);
-  if (look.family == Rule::Family::kFile && look.states > 2) {
+  if ((look.family == Rule::Family::kFile || look.family == Rule::Family::kVonNeumann) &&
+      look.states > 2) {
     const int lap = (state - 1) / static_cast<int>(kHues.size());
     return mixed(kHues[(state - 1) % kHues.size()], lap % 2 == 1 ? scheme.ink : scheme.paper,
                  (lap + 1) / 2 % 3 * 0.35);
@@ -77,6 +78,7 @@ std::array<Colour, 256> palette_of(Theme theme, Ink ink) {
   const Scheme& scheme = theme == Theme::kLight ? kLightScheme : kDarkScheme;
   std::array<Colour, 256> palette = {scheme.paper};
   for (int i = 1; i <= Image::kHighestInk; ++i) palette[i] = ink(scheme, i);
+  palette[Image::kText] = mixed(scheme.ink, scheme.paper, 0.25);
   palette[Image::kGridLine] = scheme.grid_line;
   palette[Image::kOutsideGrid] = scheme.outside;
   return palette;

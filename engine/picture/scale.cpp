@@ -17,26 +17,19 @@ double log10_of(const BigInt& value) {
   return std::log10((value >> dropped).approximately()) + dropped * std::log10(2.0);
 }
 
-std::string power_of_ten(std::size_t exponent) {
+std::string power_of_ten(std::int64_t exponent) {
   constexpr std::array kRaised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   std::string text = "10";
-  for (const char digit : std::to_string(exponent)) text += kRaised[digit - '0'];
+  for (const char digit : std::to_string(exponent))
+    text += digit == '-' ? "⁻" : kRaised[digit - '0'];
   return text;
 }
 
-std::string scientific(const std::string& digits, std::size_t figures) {
+std::string scientific(const std::string& digits, std::size_t figures, int decimals = 0) {
   std::string mantissa = digits.substr(0, std::min(figures, digits.find_last_not_of('0') + 1));
   if (mantissa.size() > 1) mantissa.insert(1, 1, '.');
-  return absl::StrCat(mantissa == "1" ? "" : mantissa + "×", power_of_ten(digits.size() - 1));
-}
-
-// The smallest number from `at_least` on that is 1, 2 or 5 times a power of ten.
-BigInt round_step(const BigInt& at_least) {
-  const BigInt power = BigInt::power(10, at_least.str().size() - 1);
-  for (const int factor : {1, 2, 5}) {
-    if (power * factor >= at_least) return power * factor;
-  }
-  return power * 10;
+  return absl::StrCat(mantissa == "1" ? "" : mantissa + "×",
+                      power_of_ten(std::ssize(digits) - 1 - decimals));
 }
 
 // Formats a number as 12,500 or, if it is long, as 2.5×10¹² with at most that many figures.
@@ -47,11 +40,33 @@ std::string readable(const BigInt& value, std::size_t figures = 4) {
   return digits;
 }
 
+// The same for a number that has been multiplied by 10^decimals.
+std::string readable_fraction(const BigInt& value, int decimals) {
+  if (value == 0) return "0";
+  std::string digits = value.str();
+  const auto whole = std::ssize(digits) - decimals;
+  if (whole < -2 || whole > 6) return scientific(digits, 4, decimals);
+  if (whole < 1) digits = std::string(1 - whole, '0') + digits;
+  digits = absl::StrCat(digits.substr(0, digits.size() - decimals), ".",
+                        digits.substr(digits.size() - decimals));
+  digits.erase(digits.find_last_not_of('0') + 1);
+  if (digits.back() == '.') digits.pop_back();
+  return digits;
+}
+
 }  // namespace
 
+BigInt round_step(const BigInt& at_least) {
+  const BigInt power = BigInt::power(10, at_least.str().size() - 1);
+  for (const int factor : {1, 2, 5}) {
+    if (power * factor >= at_least) return power * factor;
+  }
+  return power * 10;
+}
+
 Scale::Scale(const BigInt& least, const BigInt& least_positive, const BigInt& most,
-             bool logarithmic, int most_ticks)
-    : logarithmic_(logarithmic && most > 0) {
+             bool logarithmic, int most_ticks, int decimals)
+    : logarithmic_(logarithmic && most > 0), decimals_(decimals) {
   logarithmic_ ? make_logarithmic(least_positive, most, least == 0, most_ticks)
                : make_linear(least, most, most_ticks);
 }
@@ -72,6 +87,10 @@ void Scale::make_linear(const BigInt& least, const BigInt& most, int most_ticks)
                                                     : absl::StrCat("about ", readable(first_));
   }
   for (BigInt past; past <= span_; past += step) {
+    if (decimals_ > 0) {
+      ticks_.push_back({place(first_ + past), readable_fraction(first_ + past, decimals_)});
+      continue;
+    }
     const BigInt value = offset ? past : first_ + past;
     // The largest label decides the notation, so that all labels on an axis look alike.
     const bool as_power =
@@ -94,8 +113,9 @@ void Scale::make_logarithmic(const BigInt& least, const BigInt& most, bool with_
   exponents_ = static_cast<double>(last) - first_exponent_;
   if (with_zero) ticks_.push_back({0, "0"});
   for (std::int64_t exponent = first; exponent <= last; exponent += step) {
+    const std::int64_t power = exponent - decimals_;
     ticks_.push_back({(static_cast<double>(exponent) - first_exponent_) / exponents_,
-                      exponent < 2 ? (exponent == 0 ? "1" : "10") : power_of_ten(exponent)});
+                      power == 0 ? "1" : (power == 1 ? "10" : power_of_ten(power))});
   }
 }
 

@@ -7,6 +7,9 @@
 
 namespace hashlife {
 
+// The smallest number from `at_least` on that is 1, 2 or 5 times a power of ten.
+BigInt round_step(const BigInt& at_least);
+
 // An axis of a chart, for whole numbers from 0 up to any size.
 class Scale {
  public:
@@ -16,9 +19,10 @@ class Scale {
   };
 
   // Makes an axis for values from `least` to `most`, extended to a tick at each end. A logarithmic
-  // axis starts from `least_positive` instead, and puts 0, if it occurs, a little before that.
+  // axis starts from `least_positive` instead, and puts 0, if it occurs, a little before that. With
+  // `decimals`, the values have been multiplied by that power of ten.
   Scale(const BigInt& least, const BigInt& least_positive, const BigInt& most, bool logarithmic,
-        int most_ticks);
+        int most_ticks, int decimals = 0);
 
   // Where the value lies along the axis, from 0 to 1.
   [[nodiscard]] double place(const BigInt& value) const;
@@ -32,6 +36,7 @@ class Scale {
   void make_logarithmic(const BigInt& least, const BigInt& most, bool with_zero, int most_ticks);
 
   bool logarithmic_;
+  int decimals_;
   BigInt first_;
   BigInt span_;
   double first_exponent_ = 0;

@@ -1,6 +1,5 @@
 #include <pybind11/numpy.h>
 
-#include "engine/jobs/pictures.h"
 #include "engine/python/patterns.h"
 
 namespace hashlife::python {
@@ -19,20 +18,6 @@ py::array_t<std::uint8_t> to_numpy(const HostedPattern& self, std::optional<Box>
   const std::span all(states.mutable_data(), static_cast<std::size_t>(states.size()));
   self.compute([&](const Pattern& pattern) { return pattern.read_cells(rect, all), true; });
   return states;
-}
-
-py::bytes png_of(const HostedPattern& self, std::optional<std::pair<int, int>> size, bool dark) {
-  return self.compute([&](const Pattern& pattern) {
-    std::string png;
-    const Framing framing = {.size = size,
-                             .default_size = {640, 480},
-                             .most_zoom = 16,
-                             .theme = dark ? Theme::kDark : Theme::kLight};
-    draw_frames(pattern, Generations(), framing, [&](const auto&, const auto&, const Image& image) {
-      png = image.png(self.host()->control());
-    });
-    return png;
-  });
 }
 
 template <SetOperation kOperation>
@@ -115,6 +100,7 @@ void define_pattern(py::module_& module) {
       "Cells, their rule and their generation. Immutable. x grows to the right and y downwards.",
       only_from_a_universe);
   define_questions(type);
+  define_pictures(module, type);
   type.def_property_readonly("rule", [](Self self) { return self.pattern().rule(); })
       .def_property_readonly("generation", [](Self self) { return self.pattern().generation(); })
       .def_property_readonly("population", measured<&Pattern::population>)
@@ -197,10 +183,7 @@ void define_pattern(py::module_& module) {
           "text",
           [](Self self, const std::string& format) { return decoded(text_of(self, format)); },
           "format"_a = "rle", "What a file would hold: rle, mc, cells or lif.")
-      .def("save", save, "path"_a, "Atomically, in the format of the extension.")
-      .def("png", png_of, "size"_a = py::none(), "dark"_a = false,
-           "A picture of (width, height) pixels.")
-      .def("_repr_png_", [](Self self) { return png_of(self, std::nullopt, false); });
+      .def("save", save, "path"_a, "Atomically, in the format of the extension.");
   // Python would otherwise try to iterate with __getitem__.
   type.attr("__iter__") = py::none();
 }

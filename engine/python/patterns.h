@@ -7,6 +7,7 @@ namespace hashlife::python {
 
 using PatternClass = py::class_<HostedPattern>;
 void define_questions(PatternClass& pattern);
+void define_pictures(py::module_& module, PatternClass& pattern);
 
 using Box = std::tuple<BigInt, BigInt, BigInt, BigInt>;
 

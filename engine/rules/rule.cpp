@@ -1,7 +1,6 @@
 #include "engine/rules/rule.h"
 
 #include <algorithm>
-#include <set>
 
 #include "engine/tree/packing.h"
 
@@ -11,15 +10,13 @@ namespace {
 // Whether the rule stays the same when its neighbourhood is transformed by `map`.
 bool is_symmetry(const Symmetry& map, const Transition& transition) {
   if (const auto* wide = std::get_if<WideRule>(&transition)) {
-    std::set<std::pair<int, int>> cells;
-    std::set<std::pair<int, int>> images;
-    for (const auto& [dx, top, bottom] : wide->columns) {
-      for (int dy = top; dy <= bottom; ++dy) {
-        cells.emplace(dx, dy);
-        images.insert(map(dx, dy));
+    for (int dy = -wide->range; dy <= wide->range; ++dy) {
+      for (int dx = -wide->range; dx <= wide->range; ++dx) {
+        const auto [x, y] = map(dx, dy);
+        if (wide->weight_at(x, y) != wide->weight_at(dx, dy)) return false;
       }
     }
-    return cells == images;
+    return true;
   }
   // A hexagonal symmetry moves two corners out of the 3x3 block. They are dropped from the image,
   // so only a rule that ignores them passes.

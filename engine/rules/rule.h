@@ -46,7 +46,14 @@ struct Symmetry {
 // Budget must not outlive that budget.
 class Rule {
  public:
-  enum class Family : std::uint8_t { kTwoState, kGenerations, kHistory, kLargerThanLife, kFile };
+  enum class Family : std::uint8_t {
+    kTwoState,
+    kGenerations,
+    kHistory,
+    kLargerThanLife,
+    kVonNeumann,
+    kFile
+  };
 
   struct Definition {
     std::string name;  // Canonical, without the grid.

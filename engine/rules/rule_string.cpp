@@ -12,6 +12,7 @@
 #include "engine/rules/notation.h"
 #include "engine/rules/scanner.h"
 #include "engine/rules/super_rule.h"
+#include "engine/rules/von_neumann.h"
 
 namespace hashlife {
 namespace {
@@ -46,7 +47,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 24> kNames =
     {"boscosrule", "R5,C0,M1,S34..58,B34..45,NM"},
 }};
 
-constexpr std::size_t kLongestRule = 4096;
+// Two digits for each weight of a Larger than Life rule at the longest range.
+constexpr std::size_t kLongestRule = std::size_t{1} << 21;
 
 std::optional<Definition> from_notation(const std::string& text, bool has_suffix = false) {
   if (auto rule = parse_map(text, has_suffix)) return rule;
@@ -105,9 +107,7 @@ std::optional<Definition> from_suffix(const std::string& text, Budget& budget) {
 
 std::string why_unknown(const std::string& text) {
   const std::string lower = absl::AsciiStrToLower(text);
-  if (lower == "jvn29" || lower == "nobili32" || lower == "hutton32") {
-    return "is of Golly's built-in JvN family, which is not supported";
-  }
+
   if (lower.ends_with("investigator")) return "is an Investigator rule; those are not supported";
   const auto is_digit_at = [&](std::size_t i) {
     return i < lower.size() && absl::ascii_isdigit(lower[i]);
@@ -134,6 +134,7 @@ Definition definition_of(const std::string& text, Budget& budget, const Rule::Fi
   std::string fault;
   try {
     if (auto rule = from_notation(text)) return *std::move(rule);
+    if (auto rule = von_neumann_rule(text, budget)) return *std::move(rule);
     if (auto rule = from_suffix(text, budget)) return *std::move(rule);
   } catch (const Error& error) {
     if (error.failure() != Failure::kFile) throw;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -40,9 +42,30 @@ struct BlockRule {
 };
 
 // Larger than Life: a rule that counts the cells of state 1 in a wide shape, its centre included.
-// Any higher states are those of a Generations rule.
+// Each place and each state may have a weight of its own. Any higher states are those of a
+// Generations rule.
 struct WideRule {
-  static constexpr int kLongestRange = 16;
+  // Up to this range, a shape without weights is counted in bytes, by its `columns`.
+  static constexpr int kLongestByteRange = 16;
+  static constexpr int kMostSums = 4;
+
+  struct Offset {
+    int dx;
+    int dy;
+  };
+  struct Tap {
+    int dx;
+    int dy;
+    int weight;
+  };
+
+  [[nodiscard]] int weight_at(int dx, int dy) const {
+    return std::max(std::abs(dx), std::abs(dy)) > range
+               ? 0
+               : weights[(dy + range) * (2 * range + 1) + dx + range];
+  }
+  // Sets `columns`, `sums`, `taps` and `reach` from the rest.
+  void plan_counting();
 
   // A part of the shape: the cells from `top` to `bottom` in column `dx`.
   struct Column {
@@ -62,7 +85,15 @@ struct WideRule {
 
   int range = 1;
   int states = 2;
+  std::vector<std::int16_t> weights;                     // For the square within range, row by row.
+  std::array<std::int8_t, kMostStates> values = {0, 1};  // What each state counts for.
   std::vector<Column> columns;
+  // Any other rule is counted from running sums. The cells are summed along each of `sums` in turn,
+  // and a count is then a few `taps` of the result: four for a square of any size.
+  std::vector<Offset> sums;
+  std::vector<Tap> taps;
+  // No cell is born further than this from a box that holds the pattern.
+  int reach = 1;
   // The rule for even and for odd generations. Under B0 they step the cells that differ from the
   // background.
   std::array<Phase, 2> phases;
@@ -84,6 +115,16 @@ struct CellPass {
   std::ptrdiff_t stride;
   std::ptrdiff_t width;
   std::ptrdiff_t height;
+};
+
+// A rectangle of cells, a byte each, at a place on the plane. All around it is empty.
+struct CellWindow {
+  std::uint8_t* cells = nullptr;
+  std::ptrdiff_t stride = 0;
+  std::ptrdiff_t x = 0;
+  std::ptrdiff_t y = 0;
+  std::ptrdiff_t width = 0;
+  std::ptrdiff_t height = 0;
 };
 
 class CellRule;

@@ -5,12 +5,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <functional>
+#include <limits>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "engine/core/limits.h"
 #include "engine/rules/notation.h"
 #include "engine/rules/scanner.h"
+#include "engine/rules/wide_shape.h"
 
 namespace hashlife {
 namespace {
@@ -81,109 +85,74 @@ std::optional<Spelling> read_fields(Scanner text) {
   return rule;
 }
 
-// Whether (dx, dy) is in a neighbourhood that is given as hexadecimal digits. They have a bit for
-// each cell within range except the centre, row by row.
-bool in_custom_shape(std::string_view digits, int range, int dx, int dy) {
-  constexpr std::string_view kHex = "0123456789abcdef";
-  const int side = 2 * range + 1;
-  if (digits.ends_with('l')) refuse_rule("is a triangular rule; those are not supported");
-  // A final h only tells Golly to draw the cells as hexagons.
-  if (digits.ends_with('h')) digits.remove_suffix(1);
-  if (std::ssize(digits) != side * side / 4 || digits.find_first_not_of(kHex) != digits.npos) {
-    refuse_rule(absl::StrCat("needs ", side * side / 4, " hexadecimal digits after N@"));
+using Spans = std::vector<Span>;
+
+// In rising order, with those that touch joined.
+Spans joined(Spans spans) {
+  std::ranges::sort(spans);
+  Spans result;
+  for (const auto& [least, most] : spans) {
+    if (result.empty() || least > result.back().second + 1) result.emplace_back(least, most);
+    result.back().second = std::max(result.back().second, most);
   }
-  const int place = (dy + range) * side + dx + range;
-  const int bit = place - (place > side * side / 2 ? 1 : 0);
-  return (kHex.find(digits[bit / 4]) >> (3 - bit % 4) & 1) != 0;
+  return result;
 }
 
-bool in_shape(std::string_view shape, int range, int dx, int dy) {
-  if (dx == 0 && dy == 0) return true;
-  if (shape.front() == '@') return in_custom_shape(shape.substr(1), range, dx, dy);
-  const bool on_axis = dx == 0 || dy == 0;
-  const bool on_diagonal = std::abs(dx) == std::abs(dy);
-  if (shape == "m") return true;
-  if (shape == "n") return std::abs(dx) + std::abs(dy) <= range;
-  if (shape == "c") return dx * dx + dy * dy <= range * range + range;
-  if (shape == "2") return dx * dx + dy * dy <= range * range;
-  if (shape == "b") return (dx + dy) % 2 != 0;
-  if (shape == "d") return (dx + dy) % 2 == 0;
-  if (shape == "+") return on_axis;
-  if (shape == "x") return on_diagonal;
-  if (shape == "*") return on_axis || on_diagonal;
-  if (shape == "#") return std::abs(dx) == 1 || std::abs(dy) == 1;
-  if (shape == "h") return std::abs(dx - dy) <= range;
-  if (shape == "a") return on_axis || dx == dy;
-  refuse_rule(
-      "has a neighbourhood that is not supported: triangular, tripod, weighted and Gaussian ones "
-      "are not");
+bool has_count(const Spans& spans, std::int64_t count) {
+  return std::ranges::any_of(
+      spans, [&](const Span& span) { return span.first <= count && count <= span.second; });
 }
 
-// Cuts the neighbourhood into vertical runs of cells, which is how the kernel counts it.
-std::vector<WideRule::Column> columns_of(std::string_view shape, int range) {
-  std::vector<WideRule::Column> columns;
-  for (int dx = -range; dx <= range; ++dx) {
-    for (int dy = -range; dy <= range; ++dy) {
-      if (!in_shape(shape, range, dx, dy)) continue;
-      if (columns.empty() || columns.back().dx != dx || columns.back().bottom != dy - 1) {
-        columns.push_back({dx, dy, dy});
-      }
-      columns.back().bottom = dy;
-    }
-  }
-  return columns;
-}
-
-// For each count from 0 to `most`, whether it is listed.
-std::vector<bool> listed(const std::vector<Span>& spans, int most) {
-  std::vector<bool> counts(most + 1);
-  for (const auto& [first, last] : spans) {
-    if (last > most) refuse_rule(absl::StrCat("has a neighbour count above ", most));
-    if (first > last) refuse_rule("has a range of counts that runs backwards");
-    std::fill(counts.begin() + first, counts.begin() + last + 1, true);
-  }
-  return counts;
-}
-
-// The longest intervals of counts, from 0 to `most`, that pass the test.
-template <typename Test>
-std::vector<WideRule::Counts> runs_where(int most, Test test) {
-  std::vector<WideRule::Counts> runs;
-  for (int count = 0; count <= most; ++count) {
-    if (!test(count)) continue;
-    if (runs.empty() || runs.back().most != count - 1) runs.push_back({count, count});
-    runs.back().most = count;
-  }
-  return runs;
-}
-
-std::string counts_text(const std::vector<bool>& counts, bool as_list) {
+std::string counts_text(const Spans& spans, bool as_list) {
   std::string text;
-  for (const auto& [least, most] :
-       runs_where(static_cast<int>(counts.size()) - 1, [&](int count) { return counts[count]; })) {
+  for (const auto& [least, most] : spans) {
     absl::StrAppend(&text, text.empty() ? "" : ",", least);
     if (!as_list || most > least) absl::StrAppend(&text, as_list ? "-" : "..", most);
   }
   return text;
 }
 
-// A Larger than Life rule whose counts have been checked against the size of its neighbourhood. It
-// gives the rule's canonical name, and the forms that the kernels take.
+// A Larger than Life rule whose counts have been checked against its neighbourhood. It gives the
+// rule's canonical name, and the forms that the kernels take.
+//
+// They count from 0 in empty space, and with the cell itself. Such a count is called a sum here.
 class CountingRule {
  public:
-  explicit CountingRule(const Spelling& rule)
-      : rule_(rule), columns_(columns_of(rule.shape, static_cast<int>(rule.range))) {
-    for (const auto& column : columns_) cells_ += column.bottom - column.top + 1;
+  explicit CountingRule(Spelling rule) : rule_(std::move(rule)) {
+    wide_.range = static_cast<int>(rule_.range);
+    wide_.states = std::max(static_cast<int>(rule_.states), 2);
+    const WideShape shape = wide_shape(rule_.shape, wide_.range, wide_.states);
+    wide_.weights = shape.weights;
+    const auto& values = shape.state_weights;
+    for (std::size_t state = 0; state < values.size(); ++state)
+      wide_.values[state] = static_cast<std::int8_t>(values[state] - values[0]);
+    std::int64_t gains = 0;
+    std::int64_t losses = 0;
+    for (const int weight : wide_.weights) (weight > 0 ? gains : losses) += weight;
+    const auto [lowest, highest] = std::ranges::minmax(wide_.values);
+    sums_ = {gains * lowest + losses * highest, gains * highest + losses * lowest};
+    full_ = (gains + losses) * wide_.values[1];
+    in_empty_space_ = (gains + losses) * values[0];
+    live_bonus_ = shape.live_bonus - (rule_.middle.value_or(false) || shape.weighs_centre ? 0 : 1);
+
     // Golly allows counts up to the size of the shape including its centre, even in a rule that
     // does not count the centre.
-    birth_ = listed(rule.birth, cells_);
-    survival_ = listed(rule.survival, cells_);
-    if (birth_[0] && states() > 2) {
-      refuse_rule("has B0 and more than two states, so empty space gives birth");
+    const std::int64_t most_count = gains * std::ranges::max(values) + shape.live_bonus;
+    for (Spans* spans : {&rule_.birth, &rule_.survival}) {
+      for (const auto& [least, most] : *spans) {
+        if (most > most_count)
+          refuse_rule(absl::StrCat("has a neighbour count above ", most_count));
+        if (least > most) refuse_rule("has a range of counts that runs backwards");
+      }
+      *spans = joined(*spans);
     }
+    if (std::max(-sums_.first, sums_.second) >= std::numeric_limits<int>::max() / 2)
+      refuse_rule("has weights that add up to more than 2^30");
+    if (lives(false, 0) && states() > 2)
+      refuse_rule("has B0 and more than two states, so empty space gives birth");
   }
 
-  [[nodiscard]] int states() const { return std::max(static_cast<int>(rule_.states), 2); }
+  [[nodiscard]] int states() const { return wide_.states; }
 
   [[nodiscard]] std::string name() const {
     const bool lists = !rule_.middle;
@@ -191,58 +160,77 @@ class CountingRule {
                               absl::StrReplaceAll(rule_.shape.substr(1), {{"h", "H"}});
     return absl::StrCat("R", rule_.range, ",C", lists || states() > 2 ? states() : 0,
                         lists ? "" : (*rule_.middle ? ",M1" : ",M0"), ",S",
-                        counts_text(survival_, lists), ",B", counts_text(birth_, lists),
+                        counts_text(rule_.survival, lists), ",B", counts_text(rule_.birth, lists),
                         lists && shape == "M" ? "" : ",N" + shape);
   }
 
-  // At range 1 the rule fits the 3x3 block, and so can use the faster kernels for that.
+  // At range 1 most rules fit the 3x3 block, and so can use the faster kernels for that.
+  [[nodiscard]] Transition transition() const {
+    const bool dying_cells_count =
+        std::any_of(wide_.values.begin() + 2, wide_.values.end(), std::identity());
+    return wide_.range == 1 && !dying_cells_count ? Transition(on_block()) : wide();
+  }
+
+ private:
   [[nodiscard]] BlockRule on_block() const {
     BlockRule block_rule;
     block_rule.neighbours = 0;
-    for (int place = 0; place < 9; ++place) {
-      if (in_shape(rule_.shape, 1, place % 3 - 1, place / 3 - 1))
-        block_rule.neighbours |= 256 >> place;
-    }
     for (unsigned block = 0; block < block_rule.lives.size(); ++block) {
-      block_rule.lives[block] =
-          lives((block & BlockRule::kCentre) != 0, std::popcount(block & block_rule.neighbours));
+      std::int64_t sum = 0;
+      for (unsigned place = 0; place < 9; ++place) {
+        if ((block & 256U >> place) == 0 || wide_.weights[place] == 0) continue;
+        sum += std::int64_t{wide_.weights[place]} * wide_.values[1];
+        block_rule.neighbours |= 256U >> place & BlockRule::kMoore;
+      }
+      block_rule.lives[block] = lives((block & BlockRule::kCentre) != 0, sum);
     }
-    block_rule.neighbours &= BlockRule::kMoore;
     return block_rule;
   }
 
   [[nodiscard]] WideRule wide() const {
-    const bool blinks = birth_[0] && !lives(true, cells_);
-    const bool stays = birth_[0] && !blinks;
-    return {static_cast<int>(rule_.range),
-            states(),
-            columns_,
-            {against_backgrounds(stays, birth_[0]), against_backgrounds(birth_[0], stays)},
-            blinks};
+    WideRule rule = wide_;
+    const bool born = lives(false, 0);
+    rule.blinks = born && !lives(true, full_);
+    const bool stays = born && !rule.blinks;
+    rule.phases = {against_backgrounds(stays, born), against_backgrounds(born, stays)};
+    rule.plan_counting();
+    return rule;
   }
 
- private:
-  // `count` includes the cell itself.
-  [[nodiscard]] bool lives(bool live, int count) const {
-    if (!live) return birth_[count];
-    return count > 0 && survival_[rule_.middle.value_or(false) ? count : count - 1];
+  [[nodiscard]] bool lives(bool live, std::int64_t sum) const {
+    return has_count(live ? rule_.survival : rule_.birth,
+                     in_empty_space_ + sum + (live ? live_bonus_ : 0));
   }
 
-  // The counts for cells that differ from the background, as in BlockRule::against_backgrounds().
+  // The sums for cells that differ from the background, as in BlockRule::against_backgrounds().
   [[nodiscard]] WideRule::Phase against_backgrounds(bool now, bool next) const {
     const auto runs = [&](bool differs) {
-      return runs_where(cells_, [&](int count) {
-        return lives(differs != now, now ? cells_ - count : count) != next;
-      });
+      const bool live = differs != now;
+      // The answer changes only at the ends of the spans.
+      std::set<std::int64_t> cuts = {sums_.first, sums_.second + 1};
+      for (const auto& [least, most] : live ? rule_.survival : rule_.birth) {
+        for (const std::int64_t count : {least, most + 1}) {
+          const std::int64_t sum = count - in_empty_space_ - (live ? live_bonus_ : 0);
+          cuts.insert(std::clamp(now ? full_ - sum + 1 : sum, sums_.first, sums_.second + 1));
+        }
+      }
+      std::vector<WideRule::Counts> found;
+      for (auto cut = cuts.begin(); std::next(cut) != cuts.end(); ++cut) {
+        if (lives(live, now ? full_ - *cut : *cut) != next)
+          found.push_back({static_cast<int>(*cut), static_cast<int>(*std::next(cut) - 1)});
+      }
+      return found;
     };
     return {runs(false), runs(true)};
   }
 
   Spelling rule_;
-  std::vector<WideRule::Column> columns_;
-  int cells_ = 0;
-  std::vector<bool> birth_;
-  std::vector<bool> survival_;
+  WideRule wide_;          // Without its phases.
+  Span sums_;              // All that can occur.
+  std::int64_t full_ = 0;  // The sum where every cell is live.
+  // A count is the sum and the first of these, and for a live cell the second too.
+  std::int64_t in_empty_space_ = 0;
+  std::int64_t live_bonus_ = 0;
 };
 
 }  // namespace
@@ -252,17 +240,16 @@ std::optional<Rule::Definition> parse_larger_than_life(std::string_view text) {
   if (!spelling) spelling = read_five_numbers({text}, {"", ",", ",", ",", ","});
   if (!spelling) spelling = read_five_numbers({text}, {"r", "b", "t", "s", "t"});
   if (!spelling) return std::nullopt;
-  if (spelling->range < 1 || spelling->range > WideRule::kLongestRange) {
+  if (spelling->range < 1 || spelling->range > limits::kRange) {
     refuse_rule(absl::StrCat("is Larger than Life of range ", spelling->range,
-                             "; only ranges from 1 to ", WideRule::kLongestRange,
-                             " are supported"));
+                             "; only ranges from 1 to ", limits::kRange, " are supported"));
   }
   if (spelling->states > kMostStates) refuse_rule("has more than 256 states");
   const CountingRule rule(*spelling);
   return {{.name = rule.name(),
            .family = Rule::Family::kLargerThanLife,
            .states = rule.states(),
-           .transition = spelling->range == 1 ? Transition(rule.on_block()) : rule.wide()}};
+           .transition = rule.transition()}};
 }
 
 }  // namespace hashlife

@@ -1,4 +1,5 @@
 #include "engine/jobs/pictures.h"
+#include "engine/jobs/plot.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 

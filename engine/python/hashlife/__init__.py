@@ -2,6 +2,7 @@
 
 from ._batch import Total, Totals, sources, totals
 from ._core import Pattern, Source, Universe, __version__, default_universe
+from ._plot import plot
 from ._results import Analysis, Match, Object
 
 __all__ = [
@@ -18,7 +19,7 @@ __all__ = [
     "from_cells",
     "from_numpy",
     "load",
-    "parse",
+    "parse", "plot",
     "sources",
     "totals",
 ]

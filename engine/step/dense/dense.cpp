@@ -61,6 +61,41 @@ Stretch advance_cells(const Tree& tree, const Start& start, const Order& order) 
                    });
 }
 
+// On the endless plane the array is the pattern's box, and follows it.
+Stretch advance_box(const Start& start, const Order& order) {
+  constexpr int kHighestLevel = 20;
+  const Tree tree = trimmed(start.tree);
+  if (tree.level() > kHighestLevel) return {start.tree};
+  Store& store = tree.store();
+  const Kernel& kernel = start.kernel;
+  Charge arrays(store.budget());
+  // The charge is for this generation's array and the next one's.
+  const auto charge_for = [&](const BigInt& width, const BigInt& height) {
+    const int margins = 2 * (kernel.rule().range() + kLeafSide);
+    const double cells = ((width + margins) * (height + margins)).approximately();
+    arrays.set(std::max(arrays.bytes(), static_cast<std::size_t>(2 * cells)));
+    return cells;
+  };
+  const Rect box = bounding_box(tree).value_or(Rect());
+  Work work = {.cost = costs::kFlatSetUp +
+                       charge_for(box.width, box.height) * costs::kPatchCellConversion};
+  Patch patch(store, store.quad(tree.root()), tree.level(), tree.leaf_level());
+  std::int64_t done = 0;
+  for (; done == 0 || (done < order.limit && work.cost < order.allowance && !patch.empty());
+       ++done) {
+    store.control().check();
+    work.cost += charge_for(patch.window().width, patch.window().height) * kernel.cell_cost();
+    patch = kernel.advance_patch(patch, done);
+  }
+  const CellWindow& last = patch.window();
+  return {built_from_leaves(store, tree.leaf_level(), last.width, last.height,
+                            [&](std::int64_t x, std::int64_t y) {
+                              return patch.leaf_at(last.x + x, last.y + y, tree.leaf_level());
+                            })
+              .moved(tree.x() + last.x, tree.y() + last.y),
+          {done, work}};
+}
+
 }  // namespace
 
 Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) {
@@ -79,6 +114,8 @@ Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) 
 
 Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order) {
   constexpr int kPassesPerCheck = 16;
+  if (start.kernel.long_range() && !start.kernel.rule().grid().bounded())
+    return advance_box(start, order);
   const auto costs = FlatGrid::costs_for(start.kernel);
   if (!costs) return {start.tree};
   FlatGrid flat(start.tree, start.kernel);

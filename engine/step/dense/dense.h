@@ -11,7 +11,8 @@ namespace hashlife {
 // by cell, it steps a CellField.
 Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order);
 
-// Steps a FlatGrid. It applies to grids that are bounded both ways.
+// Steps a FlatGrid. It applies to grids that are bounded both ways. Under Larger than Life at
+// long range it also applies to the endless plane, where it steps a Patch.
 Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order);
 
 }  // namespace hashlife

@@ -37,7 +37,8 @@ std::int64_t stride_of(const Kernel& kernel) {
 }
 
 double array_bytes(const Kernel& kernel) {
-  const std::int64_t rows = kernel.rule().grid().height + 2 * (WideRule::kLongestRange + kSpare);
+  const std::int64_t rows = kernel.rule().grid().height +
+                            2 * (std::max<std::int64_t>(kernel.rule().range(), kOverlap) + kSpare);
   return static_cast<double>(rows) * static_cast<double>(stride_of(kernel)) /
              (kernel.bitwise() ? 8 : 1) +
          2 * CellPass::kSlack;

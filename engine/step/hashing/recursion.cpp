@@ -42,6 +42,13 @@ std::span<Quad> as_quads(Id* ids, std::size_t count) {
   }
 }
 
+template <typename T>
+void intern_in_batches(Worker& worker, std::span<const T> values, Id* ids) {
+  for (std::size_t done = 0; done < values.size(); done += kMaxBatch)
+    worker.intern(values.subspan(done, std::min<std::size_t>(kMaxBatch, values.size() - done)),
+                  ids + done);
+}
+
 }  // namespace
 
 Recursion::Recursion(Memo& memo, ThreadPool& pool) : memo_(&memo), pool_(&pool) {
@@ -120,7 +127,8 @@ std::span<Quad> Recursion::both_stages(Worker& worker, Worker::Frame& frame, con
 [[gnu::noinline]] void Recursion::compute_base_cases(Worker& worker, const Step& step,
                                                      std::span<const Quad> squares, Id* results) {
   const std::size_t leaves_each = kernel_->leaves_in_middle();
-  const std::size_t most = leaves_each == 1 ? kMaxBatch : kMaxBatch / leaves_each;
+  const std::size_t most =
+      leaves_each == 1 ? kMaxBatch : std::max<std::size_t>(kMaxBatch / leaves_each, 1);
   for (std::size_t done = 0; done < squares.size(); done += most) {
     const auto some = squares.subspan(done, std::min(most, squares.size() - done));
     Worker::Frame frame(worker);
@@ -131,12 +139,12 @@ std::span<Quad> Recursion::both_stages(Worker& worker, Worker::Frame& frame, con
     Leaf* middles = frame.scratch<Leaf>(count);
     kernel_->advance_squares(worker.store(), some, step.generations, middles);
     Id* ids = room_for(count);
-    worker.intern<Leaf>({middles, count}, ids);
+    intern_in_batches<Leaf>(worker, {middles, count}, ids);
     // A wide range makes the middle more than a leaf.
     while (count > some.size()) {
       count /= 4;
       const std::span<const Quad> quads = as_quads(ids, count);
-      worker.intern<Quad>(quads, ids = room_for(count));
+      intern_in_batches(worker, quads, ids = room_for(count));
     }
   }
   worker.work.base_cases += squares.size();

@@ -168,6 +168,10 @@ inline constexpr double kRebuildsPerRowStretch = 4;
 
 // The arrays may take this share of the memory.
 inline constexpr double kMostFlatMemory = 1.0 / 3;
+// At long range: a box with the area of so many base cases is stepped whole, however empty it is.
+inline constexpr double kBaseCasesInBox = 2;
+// The most that a stretch spends for each cell of the box, which may meanwhile grow hollow.
+inline constexpr double kLongestBoxStretch = 1;
 // A run starts flat if cells lie in this share of the grid's leaves.
 inline constexpr double kCrowdedShare = 1.0 / 16;
 // The tree goes on until it has fallen this far behind what a flat grid would have cost, and by a

@@ -31,6 +31,7 @@ inline constexpr double kRowWord = 0.01;
 inline constexpr double kFlatSetUp = 200;
 inline constexpr double kLeafConversion =
     3;  // Copying a leaf's worth of the grid out of the tree, and back.
+inline constexpr double kPatchCellConversion = 0.003;
 inline constexpr double kFlatPass = 1;
 inline constexpr double kRowGather = 0.04;  // Loading and storing a row, once in each pass.
 inline constexpr double kRowGeneration = 0.015;

@@ -16,7 +16,7 @@ enum class Way : std::uint8_t {
   kStreams,    // StreamLife: Hashlife that steps passing streams of ships apart.
   kTiles,      // Plain tiles of cells, for chaos. Under a rule file they are single cells.
   kRows,       // One row after another, under Wolfram's one-dimensional rules.
-  kFlatGrid,   // A whole bounded grid as one array.
+  kFlatGrid,   // A whole bounded grid as one array, or at long range the pattern's box.
   kShipProbe,  // Guesses a large spaceship's period from its outermost cells.
   kPeriods,    // Searches for periods, and skips those that it knows.
 };
