@@ -10,7 +10,7 @@ add_library(hashlife_cli STATIC ${sources})
 target_compile_definitions(hashlife_cli PRIVATE HASHLIFE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hashlife_cli
   PUBLIC hashlife::engine
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json )
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(hashlife main.cpp)
 target_link_libraries(hashlife PRIVATE hashlife_cli hashlife::engine)
@@ -23,7 +23,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 set_target_properties(hashlife PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Optimising CLI11 takes longer than compiling the rest of this folder, to save microseconds.
-set_source_files_properties(commands/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(commands/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 install(TARGETS hashlife)
 

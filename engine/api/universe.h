@@ -118,7 +118,7 @@ class Pattern {
   [[nodiscard]] Pattern painted(std::span<const std::pair<BigInt, BigInt>> places, int state) const;
 
   // Only the live cells. Under History and Super those get the rule that they follow, and under
-  // Generations the dying cells go. A rule file does not say which states are live, so all stay.
+  // Generations the dying cells go. Other rules do not say which states are live, so all stay.
   [[nodiscard]] Pattern live() const;
   // The cells must fit the rule, and any grid that it has.
   [[nodiscard]] Pattern with_rule(const RuleOptions& rules) const;

@@ -52,13 +52,24 @@ TEST_CASE("Soups of several rules end as bgolly's do, cell for cell and in the s
                                  {"2-a3/2i34/19:K60*,61", 99, "Generations", 19},
                                  {"WireWorld", 99, "RuleLoader", 4},
                                  {"LifeHistory", 99, "RuleLoader", 7},
-                                 {"Codd", 9, "RuleLoader", 8}};
+                                 {"Codd", 9, "RuleLoader", 8},
+                                 {"JvN29", 1, "JvN", 29},
+                                 {"Nobili32", 1, "JvN", 32},
+                                 {"Hutton32", 1, "JvN", 32},
+                                 {"JvN29", 200, "JvN", 29},
+                                 {"Nobili32", 200, "JvN", 32},
+                                 {"Hutton32", 200, "JvN", 32}};
   for (const auto& [rule, generations, algorithm, states] : runs) {
     CAPTURE(rule, generations);
-    std::string rle = "x = 60, y = 60, rule = " + rule + "\n";
-    for (int cell = 1; cell <= 60 * 60; ++cell) {
-      rle += below(random, 2) == 0 ? '.' : static_cast<char>('A' + below(random, states - 1));
-      if (cell % 60 == 0) rle += "$\n";
+    // One generation of a large soup meets the rare neighbourhoods too.
+    const int side = generations == 1 ? 500 : 60;
+    std::string rle = absl::StrCat("x = ", side, ", y = ", side, ", rule = ", rule, "\n");
+    for (int cell = 1; cell <= side * side; ++cell) {
+      const int state =
+          below(random, generations == 1 ? states : 2) == 0 ? -1 : below(random, states - 1);
+      if (state >= 24) rle += 'p';
+      rle += state < 0 ? '.' : static_cast<char>('A' + state % 24);
+      if (cell % side == 0) rle += "$\n";
     }
     const std::string start = folder.write("start.rle", rle + "!\n");
     const std::string end = folder.path("end.mc");

@@ -72,6 +72,12 @@ OTHER_RULES = (
     Workload("Larger than Life: Globe", "Larger-than-Life/Globe.mcl", 14, LTL),
     Workload("Larger than Life: Waffle", "Larger-than-Life/Waffle.mcl", 13, LTL),
     Workload("Larger than Life: guns", "Larger-than-Life/GunCollection.rle", 12, LTL),
+    Workload("Larger than Life: range 100", "Larger-than-Life/R100-NN-bug.rle", 9, LTL),
+    Workload("Larger than Life: range 500", "Larger-than-Life/R500-alien-bug.rle", 7, LTL),
+    Workload("JvN29: sphinx", "Self-Rep/JvN/sphinx.mc.gz", 24, "JvN"),
+    Workload("JvN29: partial constructor", "Self-Rep/JvN/partial-constructor.mc.gz", 17, "JvN"),
+    Workload("Nobili32: replicator", "Self-Rep/JvN/NP-replicator.rle.gz", 25, "JvN"),
+    Workload("Hutton32: replicator", "Self-Rep/JvN/Hutton-replicator.rle", 16, "JvN"),
     Workload("Life-like: coral", "Life-Like/coral.rle", 14, "QuickLife"),
     Workload("Torus: bubble", "Life/Bounded-Grids/lightspeed-bubble.rle", 11, "QuickLife"),
 )

@@ -1,15 +1,30 @@
 """The render and plot commands."""
 
+import signal
+import statistics
+import subprocess
+import time
 import unittest
 from xml.etree import ElementTree
 
-from program import GLIDER, GUN, ROOT, ProgramTest, measures_memory
+from program import (
+    ENDLESS_JUMP,
+    GLIDER,
+    GUN,
+    HASHLIFE,
+    PATIENCE,
+    ROOT,
+    ProgramTest,
+    json_lines,
+    measures_memory,
+)
 
 try:
     from PIL import Image, ImageSequence
 except ImportError:
     Image = None
 
+ACORN = str(ROOT / "patterns/acorn.rle")
 WHITE = (255, 255, 255)
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -79,6 +94,50 @@ class RenderTest(ProgramTest):
         picture = self.picture(str(ROOT / "patterns/acorn.rle"), *options, name="a.gif")
         self.assertEqual(picture.size, (16, 16))
 
+    def test_ticks_stand_at_their_cells_at_any_distance(self):
+        pictures = []
+        for place in (0, 10**40):
+            name = self.write("c.rle", f"#CXRLE Pos={place},{place}\nx = 1, y = 1\no!")
+            region = f"--region={place - 30},{place - 30},80,80"
+            picture = self.picture(name, region, "--size", "400x400", "--axes", name=f"{place}.png")
+            self.assertEqual(picture.size, (400, 400))
+            pixels = [(i % 400, i // 400, value) for i, value in enumerate(picture.tobytes())]
+            cell = {(x, y) for x, y, value in pixels if value == 1}
+            drawn = {(x, y) for x, y, value in pixels if value > 1}
+            left = statistics.mode(x for x, _ in drawn)
+            floor = statistics.mode(y for _, y in drawn)
+            self.assertTrue(any((x, floor + 2) in drawn for x, _ in cell))
+            self.assertTrue(any((left - 2, y) in drawn for _, y in cell))
+            pictures.append(floor)
+        # The far one has two more lines, for the numbers that its labels count from.
+        self.assertLess(pictures[1], pictures[0] - 14)
+
+    def test_a_caption_changes_with_the_generation(self):
+        block = self.write("block.rle", "2o$2o!")
+        picture = self.picture(block, "-g", "0..9", "--caption", name="a.gif")
+        self.assertEqual(len({frozenset(ink(f)) for f in ImageSequence.Iterator(picture)}), 10)
+
+    def test_an_animation_frames_the_action_unless_all_is_asked_for(self):
+        def inked(*options):
+            job = (ACORN, "-g", "4000..6000:500", "--size", "600", *options)
+            return len(ink(self.picture(*job, name="a.gif")))
+
+        # At two pixels to a cell, all but the escaped gliders are in view.
+        cells = int(
+            self.records(ACORN, "-g", "4000", "--region=-300,-300,600,600")[0]["population"]
+        )
+        self.assertEqual(inked(), 4 * cells)
+        self.assertLess(inked("--all"), 2 * cells)
+
+    def test_sparse_print_is_bold_beside_a_solid_line(self):
+        dots = "100$".join("2o98b" * 5 for _ in range(5))
+        name = self.write("print.rle", f"x = 0, y = 0\n4000o2000${dots}!")
+        picture = self.picture(name, "--size", "400").convert("L")
+        line = min(y for _, y in ink(picture))
+        marks = [place for place in ink(picture) if place[1] > line + 5]
+        self.assertGreaterEqual(len(marks), 25 * 9)
+        self.assertLess(max(map(picture.getpixel, marks)), 100)
+
     def test_an_empty_pattern_is_blank(self):
         self.assertEqual(ink(self.picture(str(ROOT / "patterns/diehard.rle"), "-g", "200")), set())
 
@@ -87,6 +146,12 @@ class RefusalTest(ProgramTest):
     def test_with_no_file_it_draws_in_text(self):
         text = self.hashlife("render", GLIDER, "--region", "0,0,3,4", "--size", "3x4").stdout
         self.assertEqual(text, " ▀▄\n▀▀▀\ngeneration 0, population 5\n")
+
+    def test_in_text_the_axes_are_a_line(self):
+        text = self.hashlife(
+            "render", GLIDER, "--region=-1,0,4,4", "--size", "4x4", "--axes"
+        ).stdout
+        self.assertIn("x from -1 to 2, y from 0 to 3\n", text)
 
     def test_bad_requests_leave_no_file(self):
         cases = (
@@ -97,6 +162,8 @@ class RefusalTest(ProgramTest):
             (("render", GUN, "--size", "big"), "1920x1080"),
             (("render", GUN, "--region", "1,2,3"), "X,Y,WIDTH,HEIGHT"),
             (("plot", GUN, "-g", "0..9", "-o", "p.png"), ".svg"),
+            (("render", GUN, "--size", "30", "--axes", "-o", "p.png"), "too small"),
+            (("plot", GUN, "-g", "0", "--divide", "t", "-o", "p.svg"), "after 0"),
             (("plot", GUN, "-o", "p.svg"), "--generations"),
         )
         for arguments, words in cases:
@@ -114,8 +181,10 @@ class RefusalTest(ProgramTest):
 
 
 class PlotTest(ProgramTest):
-    def chart(self, *arguments):
-        root = ElementTree.fromstring(self.hashlife("plot", *arguments, "-o", "-").stdout)
+    def chart(self, *arguments, code=0):
+        root = ElementTree.fromstring(
+            self.hashlife("plot", *arguments, "-o", "-", code=code).stdout
+        )
         lines = [
             [tuple(map(float, point.split(","))) for point in line.get("points").split()]
             for line in root.iter(SVG + "polyline")
@@ -148,3 +217,51 @@ class PlotTest(ProgramTest):
         self.assertLessEqual({"<script>&\\x1b", "gosper-glider-gun", "</svg>'\""}, set(labels))
         self.assertEqual(len(lines), 2)
         self.assertLess(len(lines[0]), 4000)
+
+    def test_a_long_range_is_sampled_and_can_be_divided_by_t(self):
+        labels, [line] = self.chart(GUN, "-g", "0..1e30", "--divide", "t")
+        self.assertIn("Population / t", labels)
+        self.assertIn(len(line), range(400, 1500))
+        # The gun gains a sixth of a cell in each generation.
+        per_unit = (labels["0"][1] - labels["0.15"][1]) / 0.15
+        self.assertAlmostEqual(line[-1][1], labels["0"][1] - 4.5 - per_unit / 6, delta=0.3)
+
+    def test_a_turn_between_samples_is_found(self):
+        peak = max(
+            int(record["population"])
+            for record in json_lines(
+                self.hashlife("run", ACORN, "-g", "0..6000", "--format=json").stdout
+            )
+        )
+        labels, [line] = self.chart(ACORN, "-g", "0..1e9", "--log", "none")
+        per_cell = (labels["200"][1] - labels["1,000"][1]) / 800
+        height = (labels["200"][1] - 4.5 - min(y for _, y in line)) / per_cell + 200
+        self.assertGreater(height, 0.9 * peak)
+        self.assertLess(height, peak + 1)
+
+    def test_a_region_and_a_condition_shape_the_curve(self):
+        labels, [line] = self.chart(
+            GUN, "-g", "0..3000:30", "--region=-5,-5,50,14", "--until", "population=36"
+        )
+        self.assertEqual(len(line), 1)
+        labels, [line] = self.chart(GUN, "-g", "0..3000:30", "--until", "population>85")
+        self.assertAlmostEqual(line[-1][0], labels["300"][0], delta=0.2)
+        self.chart(GUN, "-g", "0..90", "--until", "population=0", code=4)
+
+    def test_what_is_there_is_drawn_after_a_timeout_or_ctrl_c(self):
+        job = (*ENDLESS_JUMP[:3], "-g", "0..1e12")
+        labels, [line] = self.chart(*job, "--timeout", "0.5", code=3)
+        self.assertIn("Unfinished: out of time", labels)
+        self.assertGreater(len(line), 5)
+        command = [HASHLIFE, "plot", *job, "-o", "p.svg"]
+        with subprocess.Popen(command, **self.options()) as process:
+            time.sleep(1)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(PATIENCE), 130)
+        self.assertIn("Unfinished: interrupted", (self.folder / "p.svg").read_text())
+
+    @measures_memory
+    def test_a_long_series_keeps_its_extremes_in_little_memory(self):
+        job = (str(ROOT / "patterns/beacon.rle"), "-g", "0..1e6:1", "--memory", "16M")
+        _, [line] = self.chart(*job)
+        self.assertEqual(len({y for _, y in line[-10:]}), 2)

@@ -79,7 +79,7 @@ class RulesTest(ProgramTest):
         paths = [path for path in rows if Path(path).exists()]
         if "HASHLIFE_SANITIZED" in os.environ:
             paths = [path for path in paths if Path(path).stat().st_size < 4096]
-        result = self.hashlife("batch", *paths, "-g", "+0,+256", "--format", "json", code=1)
+        result = self.hashlife("batch", *paths, "-g", "+0,+256", "--format", "json")
         found = {path: [] for path in paths}
         for record in json_lines(result.stdout):
             # Golly reads only the first of the two patterns in line-puffer-unstable.rle.
@@ -87,11 +87,6 @@ class RulesTest(ProgramTest):
                 answer = record.get("error") or record["population"]
                 found[record["file"].removesuffix("#1")].append(answer)
         for path, answers in found.items():
-            name, family, *populations = rows[path]
+            name, _, *populations = rows[path]
             with self.subTest(name):
-                if family == "jvn":
-                    self.assertIn("JvN family", answers[0])
-                elif Path(name).name.startswith(("R100-", "R500-")):
-                    self.assertIn("Larger than Life of range", answers[0])
-                else:
-                    self.assertEqual(answers, populations)
+                self.assertEqual(answers, populations)

@@ -91,6 +91,16 @@ class ViewTest(ProgramTest):
         pixels = self.x.screen().root.get_image(0, 0, 1100, 700, X.ZPixmap, 0xFFFFFFFF).data[2::4]
         return {(x, y) for y in range(0, 700, 4) for x in range(1100) if pixels[y * 1100 + x] > 230}
 
+    def answer(self, key, text):
+        self.do("key", key)
+        self.expect("(Go to generation|Rule): ")
+        self.do("type", "--", text)
+        self.do("key", "Return")
+
+    def clipboard(self):
+        read = ["xclip", "-o", "-selection", "clipboard"]
+        return subprocess.run(read, env=self.env, capture_output=True, text=True).stdout
+
     def drop(self, path):
         """Plays the part of a file manager in the XDND protocol."""
         atom = self.x.intern_atom
@@ -164,7 +174,7 @@ class ViewTest(ProgramTest):
         self.do("key", "q")
         self.expect("has not been saved")
         self.do("key", "Escape")
-        self.expect("18:1 - hashlife")
+        self.expect(r"18:1 +cell \S+ - hashlife")
         self.drop(GLIDER)
         self.expect("has not been saved")
         self.do("key", "Return", "type", "block.rle")
@@ -199,11 +209,7 @@ class ViewTest(ProgramTest):
                 env=self.env,
                 stderr=subprocess.DEVNULL,
             )
-            read = ["xclip", "-o", "-selection", "clipboard"]
-            self.until(
-                lambda: subprocess.run(read, env=self.env, capture_output=True, text=True).stdout,
-                text.__eq__,
-            )
+            self.until(self.clipboard, text.__eq__)
             self.do("key", "ctrl+v")
 
         paste("x = 3, y = 3\nbo$2bo$3o!")
@@ -213,3 +219,75 @@ class ViewTest(ProgramTest):
         self.expect("population 8")
         paste("<html>")
         self.expect("population 8 .*HTML")
+
+    def test_the_cell_under_the_mouse_is_exact_at_any_distance(self):
+        far = 10**50
+        self.open(self.write("far.rle", f"#CXRLE Pos={far},{-far}\nx = 1, y = 1\no!"))
+        self.expect(f"cell {far},{-far} ")
+        self.do("mousemove_relative", "--", -18 * 3, 18 * 2)
+        self.expect(f"cell {far - 3},{-far + 2} ")
+
+    def test_a_selection_is_counted_copied_turned_moved_and_cut(self):
+        def copied():
+            self.do("key", "ctrl+c")
+            self.expect("Copied")
+            return self.clipboard()
+
+        self.open(self.write("l.rle", "#C About it all\nx = 9, y = 3\no7bo$o$2o!"))
+        self.do("mousemove", 550 - 18 * 4, 365 - 18, "keydown", "shift", "mousedown", 1)
+        self.do("mousemove_relative", 18, 36, "mouseup", 1, "keyup", "shift")
+        self.expect("selection 0,0,2,3 holds 4")
+        self.assertEqual(copied(), "x = 2, y = 3, rule = B3/S23\no$o$2o!\n")
+        for key, cells in (
+            ("x", "bo$bo$2o!"),
+            ("y", "2o$bo$bo!"),
+            ("greater", "2bo$3o!"),
+            ("less", "2o$bo$bo!"),
+        ):
+            self.do("key", key)
+            self.until(copied, lambda text, cells=cells: text.endswith(f"\n{cells}\n"))
+        self.do("mousedown", 1, "mousemove_relative", 36, 90, "mouseup", 1, "key", "shift+Left")
+        self.expect("population 5 .*selection 1,5,2,3 holds 4")
+        self.do("key", "ctrl+a")
+        self.expect("selection 1,0,8,8 holds 5")
+        self.do("key", "ctrl+x")
+        self.expect(r"^\*.*population 0 .*holds 0")
+        self.assertEqual(self.clipboard(), "x = 8, y = 8, rule = B3/S23\n7bo5$2o$bo$bo!\n")
+        self.do("key", "ctrl+z")
+        self.expect("holds 5")
+        self.do("key", "Delete", "Escape")
+        self.expect("population 0 (?!.*selection)")
+
+    def test_cells_that_would_leave_a_grid_stay_where_they_are(self):
+        self.open(self.write("b.rle", "x = 2, y = 2, rule = Life:P2,2\n2o$2o!"))
+        self.do("key", "ctrl+a", "shift+Right")
+        self.expect("population 4 .*selection -1,-1,2,2 holds 4.* - .*grid")
+
+    def test_it_goes_to_any_generation_and_back_and_changes_the_rule(self):
+        self.open(GUN)
+        self.answer("g", "3e12")
+        self.expect("generation 3000000000000 +population 500000000036 ")
+        self.do("key", "b", "b")
+        [record] = self.records(GUN, "-g", "3e12-2")
+        self.expect(f"generation 2999999999998 +population {record['population']} ")
+        self.answer("g", "30")
+        self.expect("generation 30 +population 41 ")
+        self.answer("g", "-31")
+        self.expect("generation 30 .*opened or last edited at generation 0")
+        self.answer("g", "soon")
+        self.expect("Type one generation")
+        self.answer("u", "B9")
+        self.expect('rule "B9"')
+        self.answer("u", "B/S")
+        self.answer("g", "+1")
+        self.expect("generation 31 +population 0 ")
+
+    def test_it_answers_on_the_way_to_a_generation_and_can_be_stopped(self):
+        self.open(*ENDLESS_JUMP[:3])
+        self.answer("g", "1e12")
+        self.expect(r"generation 0 .*going to 1000000000000, at [1-9]\d* after [1-9]")
+        self.do("key", "ctrl+a", "ctrl+c", "bracketleft")
+        self.expect("going to .*scale 12:1 .*holds 36")
+        self.until(self.clipboard, lambda text: text.startswith("x = 36, y = 9, rule = B34/S234"))
+        self.do("key", "Escape")
+        self.expect("generation 0 .*paused")

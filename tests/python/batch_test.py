@@ -8,7 +8,6 @@ from pathlib import Path
 
 import hashlife
 
-
 LIST = "Two finds:\n#N blinker\nx = 3, y = 1\n3o!\nx = 1, y = 1\n?!\nxq4_153\n"
 
 

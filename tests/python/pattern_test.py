@@ -78,6 +78,32 @@ class PatternTest(unittest.TestCase):
         self.assertEqual(rest.population, 116 - 30)
         self.assertEqual(glider.metafy(hashlife.empty(), glider, pitch=10).population, 25)
 
+    def test_pictures_are_those_of_the_command_line(self):
+        gun = hashlife.load(GUN)
+
+        def made(*arguments):
+            with tempfile.TemporaryDirectory() as folder:
+                command = [ROOT / "build/hashlife", arguments[0], GUN, *arguments[1:]]
+                subprocess.run(command, cwd=folder, check=True)
+                return (Path(folder) / arguments[-1]).read_bytes()
+
+        frame = ("--size", "300x200", "--region", "0,0,20,20", "--axes")
+        options = {"size": (300, 200), "region": (0, 0, 20, 20), "axes": True}
+        self.assertEqual(gun.png(**options), made("render", *frame, "-o", "p.png"))
+        gif = made("render", *frame, "--caption", "-g", "0..28:4", "-o", "p.gif")
+        for generations in ("0..28:4", range(0, 30, 4), list(range(0, 30, 4))):
+            self.assertEqual(gun.gif(generations, caption=True, **options), gif)
+        svg = hashlife.plot({"gosper-glider-gun": gun}, range(10**12 + 1), divide="t")
+        self.assertEqual(svg.encode(), made("plot", "-g", "0..1e12", "--divide=t", "-o", "p.svg"))
+
+    def test_a_plot_that_times_out_is_still_saved(self):
+        endless = hashlife.Universe().load(GUN, rule="B34/S234")
+        patterns = {"gun": hashlife.load(GUN), "chaos": endless}
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "p.svg"
+            self.assertRaises(TimeoutError, hashlife.plot, patterns, "0..1e12", path, timeout=0.5)
+            self.assertIn("Unfinished", path.read_text())
+
     def test_an_analysis_stops_at_its_timeout(self):
         endless = hashlife.load(GUN, rule="B34/S234")
         self.assertRaises(TimeoutError, endless.analyze, 2**50, timeout=0.1)

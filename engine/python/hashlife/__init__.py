@@ -19,7 +19,8 @@ __all__ = [
     "from_cells",
     "from_numpy",
     "load",
-    "parse", "plot",
+    "parse",
+    "plot",
     "sources",
     "totals",
 ]

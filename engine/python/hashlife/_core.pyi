@@ -87,8 +87,26 @@ class Pattern:
     def to_numpy(self, region: _Box | None = None) -> NDArray[numpy.uint8]: ...
     def text(self, format: str = "rle") -> str: ...
     def save(self, path: _Path) -> None: ...
-    def png(self, size: tuple[int, int] | None = None, dark: bool = False, region: _Box | None = None, axes: bool = False, caption: bool = False) -> bytes: ...
-    def gif(self, generations: str | Iterable[SupportsIndex], size: tuple[int, int] | None = None, dark: bool = False, region: _Box | None = None, axes: bool = False, caption: bool = False, follow: bool = False, all: bool = False, fps: float = 12) -> bytes: ...
+    def png(
+        self,
+        size: tuple[int, int] | None = None,
+        dark: bool = False,
+        region: _Box | None = None,
+        axes: bool = False,
+        caption: bool = False,
+    ) -> bytes: ...
+    def gif(
+        self,
+        generations: str | Iterable[SupportsIndex],
+        size: tuple[int, int] | None = None,
+        dark: bool = False,
+        region: _Box | None = None,
+        axes: bool = False,
+        caption: bool = False,
+        follow: bool = False,
+        all: bool = False,
+        fps: float = 12,
+    ) -> bytes: ...
 
 class Universe:
     def __init__(self, memory: int | None = None, threads: int | None = None) -> None: ...
@@ -151,7 +169,18 @@ class Batch:
         int, list[tuple[str, str | None, int, str]], list[tuple[str, str]], list[tuple[str, int]]
     ]: ...
 
-def plot(patterns: Sequence[tuple[str, Pattern]], generations: str | Iterable[SupportsIndex], title: str | None, log: str | None, divisor_power: int, region: _Box | None, live: bool, timeout: float | None, deliver: Callable[[str], None], /) -> None: ...
+def plot(
+    patterns: Sequence[tuple[str, Pattern]],
+    generations: str | Iterable[SupportsIndex],
+    title: str | None,
+    log: str | None,
+    divisor_power: int,
+    region: _Box | None,
+    live: bool,
+    timeout: float | None,
+    deliver: Callable[[str], None],
+    /,
+) -> None: ...
 def records(
     universe: Universe,
     source: Source,
