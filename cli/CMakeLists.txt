@@ -23,7 +23,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 set_target_properties(hashlife PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Optimising CLI11 takes longer than compiling the rest of this folder, to save microseconds.
-set_source_files_properties(commands/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(commands/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 install(TARGETS hashlife)
 

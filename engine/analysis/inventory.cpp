@@ -45,17 +45,17 @@ class Inventory {
  private:
   // The parts of an oscillator may lie apart.
   void try_with_neighbours(std::size_t index) {
-    constexpr std::size_t kMostCells = 2048;
+    constexpr std::size_t kMostJoined = 2048;
     std::vector<std::size_t> members = {index};
     CellList all = clusters_[index];
     for (const int margin : {3, 4, 6, 6, 10, 16}) {
       const std::size_t before = members.size();
       each_owner_near(box_of(all).widened(margin * sim_.range()), [&](std::size_t other) {
-        if (all.size() > kMostCells || std::ranges::count(members, other) > 0) return;
+        if (all.size() > kMostJoined || std::ranges::count(members, other) > 0) return;
         members.push_back(other);
         all = united(all, clusters_[other]);
       });
-      if (all.size() > kMostCells) return;
+      if (all.size() > kMostJoined) return;
       const Shape* shape = members.size() > before ? sim_.shape_of(all, longest_period_) : nullptr;
       if (shape == nullptr) continue;
       for (const std::size_t member : members) clusters_[member].clear();

@@ -58,7 +58,7 @@ class Sampler {
     const int widest = (last - first).bit_width() - 1 - kSamplesLog2;
     // The strides start short, since much may happen early.
     if (request_.logarithmic_x != true)
-      return std::clamp((time - first).bit_width() - 2, 0, widest);
+      return std::clamp((time - first).bit_width() - 4, 0, widest);
     const int octaves = (last + own_).bit_width() - (first + own_).bit_width() + 1;
     const int samples_in_octave_log2 = std::max(kSamplesLog2 + 1 - BigInt(octaves).bit_width(), 0);
     return std::max(

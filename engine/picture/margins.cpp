@@ -35,8 +35,8 @@ struct Edge {
       const BigInt pixel = floor_divide(cell * view.zoom + view.zoom / 2 - start, view.shrink);
       if (pixel >= pixels) break;
       if (pixel >= 0)
-        ticks.emplace_back(*pixel.to_int64(),
-                           (offset && cell >= origin ? "+" : "") + exact_text(cell - origin));
+        ticks.emplace_back(*pixel.to_int64(), absl::StrCat(offset && cell >= origin ? "+" : "",
+                                                           exact_text(cell - origin)));
     }
   }
 
