@@ -116,8 +116,10 @@ class Filter : public ByteStream {
     return size != 0;
   }
 
+  // NOLINTBEGIN(readability-identifier-naming): these are private to each kind of stream.
   const Control* control_;
   std::string ahead_;  // Read, but not yet passed on.
+                       // NOLINTEND(readability-identifier-naming)
 
  private:
   static constexpr std::size_t kMostAhead = std::size_t{32} << 10;

@@ -99,7 +99,7 @@ bool PatternSplitter::next() {
   if (!has_next()) return false;
   const std::size_t start = *current_.next_start;
   line_number_ -=
-      std::ranges::count(std::string_view(buffer_).substr(start, scanned_ - start), '\n');
+      std::ranges::count(std::string_view{buffer_}.substr(start, scanned_ - start), '\n');
   first_line_ = line_number_;
   sent_ = own_ = comments_ = scanned_ = start;
   current_ = {};
@@ -112,7 +112,7 @@ void PatternSplitter::scan() {
   constexpr std::chrono::milliseconds kPause{20};
   const std::size_t start = scanned_;
   while (!current_.next_start && scanned_ < buffer_.size()) {
-    const std::string_view rest = std::string_view(buffer_).substr(scanned_);
+    const std::string_view rest = std::string_view{buffer_}.substr(scanned_);
     const std::size_t end = rest.find('\n');
     const bool enough = drained_ || rest.size() >= Input::kLookahead ||
                         (place_ == Place::kRle && rest.ends_with('!'));

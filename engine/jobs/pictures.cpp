@@ -89,7 +89,9 @@ Viewport viewport_for(const Rect& cells, const Framing& framing, int across = 0,
                       int least_width = 0) {
   constexpr int kLeastSideInMargins = 16;
   auto [width, height] = framing.size.value_or(framing.default_size);
-  if (down > 0 && std::min(width -= across, height -= down) < kLeastSideInMargins)
+  width -= across;
+  height -= down;
+  if (down > 0 && std::min(width, height) < kLeastSideInMargins)
     throw Error(Failure::kUsage, "the picture is too small to have axes or a caption");
   // A region is shown as it is. Otherwise there is a margin of at least a cell.
   const Rect rect = framing.region ? cells : cells.widened(1);

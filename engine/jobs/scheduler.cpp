@@ -126,7 +126,7 @@ class Scheduler {
       Control own(control_);
       take_tasks(own, shared_memory_);
     }
-    while (deliver() && !(unthreaded_ && !head_is_ready())) {
+    while (deliver() && (!unthreaded_ || head_is_ready())) {
     }
   }
 

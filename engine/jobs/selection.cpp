@@ -97,7 +97,7 @@ Condition Condition::parse(const std::string& text) {
                                                  {"<", kBelow, 0},
                                                  {"=", kEqual, 0}}) {
       if (!absl::ConsumePrefix(&rest, sign)) continue;
-      if (const auto count = parse_number(std::string(rest)); count && *count >= 0)
+      if (const auto count = parse_number(std::string{rest}); count && *count >= 0)
         return {relation, *count + offset};
       break;
     }

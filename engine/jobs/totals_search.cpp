@@ -59,7 +59,7 @@ void TotalsSearch::resume(const std::string& saved) {
   std::uint32_t earlier_mirror = 0;
   std::istringstream(saved.substr(heading_.size(), start - heading_.size())) >> position_.file >>
       position_.patterns >> stamps_ >> earlier_mirror;
-  totals_ = Totals::parse(std::string_view(saved).substr(start, end - start));
+  totals_ = Totals::parse(std::string_view{saved}.substr(start, end - start));
   least_lifespan_ = totals_.least_lifespan();
 
   if (files_->patterns_from(position_) < 0) refuse("already counts more soups than that");

@@ -239,10 +239,10 @@ HWY_INLINE V rows_below(const V* rows, std::index_sequence<kElement...> /*elemen
   if constexpr (kRows % kCount == 0) {
     return *first;
   } else {
-    const Words shifted = __builtin_shufflevector(reinterpret_cast<Words>(first[0].raw),
-                                                  reinterpret_cast<Words>(first[1].raw),
+    const Words shifted = __builtin_shufflevector(__builtin_bit_cast(Words, first[0]),
+                                                  __builtin_bit_cast(Words, first[1]),
                                                   (kElement + kRows % kCount)...);
-    return V{reinterpret_cast<decltype(V::raw)>(shifted)};
+    return __builtin_bit_cast(V, shifted);
   }
 }
 

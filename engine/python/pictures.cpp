@@ -20,7 +20,7 @@ Generations generations_from(const py::object& listed) {
     return value.str();
   };
   std::vector<std::string> items;
-  if (PyRange_Check(listed.ptr()) && py::bool_(listed) && listed.attr("step") > py::int_(0)) {
+  if (PyRange_Check(listed.ptr()) && py::bool_(listed) && listed.attr("step").cast<BigInt>() > 0) {
     const std::string step = text(listed.attr("step"));
     items.push_back("+" + text(listed[py::int_(0)]) + ".." + text(listed[py::int_(-1)]) +
                     (step == "1" ? "" : ":" + step));

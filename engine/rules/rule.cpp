@@ -35,9 +35,9 @@ bool is_symmetry(const Symmetry& map, const Transition& transition) {
 }  // namespace
 
 Rule::Rule() {
-  static const auto kLife = std::make_shared<const Definition>(
+  static const auto life = std::make_shared<const Definition>(
       Definition{.name = "B3/S23", .transition = BlockRule::totalistic(1 << 3, 1 << 2 | 1 << 3)});
-  definition_ = kLife;
+  definition_ = life;
 }
 
 Rule::Rule(Definition definition, const Grid& grid)
