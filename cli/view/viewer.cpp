@@ -85,13 +85,14 @@ void Viewer::run() {
 
 void Viewer::handle(const SDL_Event& event) {
   if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN) message_.clear();
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) modifiers_ = event.key.keysym.mod;
   switch (event.type) {
     case SDL_QUIT:
       return dialog_.guard([this] { done_ = true; });
     case SDL_DROPFILE:
       return dialog_.guard([this, path = taken_from_sdl(event.drop.file)] { session_.open(path); });
     case SDL_KEYDOWN:
-      return press(event.key.keysym.sym, event.key.keysym.mod);
+      return press(event.key.keysym.sym);
     case SDL_TEXTINPUT:
       return dialog_.open() ? dialog_.type(event.text.text) : type(event.text.text[0]);
     case SDL_MOUSEBUTTONDOWN:
@@ -110,8 +111,8 @@ void Viewer::handle(const SDL_Event& event) {
   }
 }
 
-void Viewer::press(SDL_Keycode key, int modifiers) {
-  const bool control = (modifiers & (KMOD_CTRL | KMOD_GUI)) != 0;
+void Viewer::press(SDL_Keycode key) {
+  const bool control = (modifiers_ & (KMOD_CTRL | KMOD_GUI)) != 0;
   if (dialog_.open()) {
     if (control && key == SDLK_v)
       dialog_.type(std::string(absl::StripAsciiWhitespace(taken_from_sdl(SDL_GetClipboardText()))));
@@ -131,7 +132,7 @@ void Viewer::press(SDL_Keycode key, int modifiers) {
   const int dy = static_cast<int>(key == SDLK_DOWN) - static_cast<int>(key == SDLK_UP);
   if (dx == 0 && dy == 0) return;
   const int stride = view_.width / 8;
-  (modifiers & KMOD_SHIFT) != 0 ? selector_.move(dx, dy) : pan(dx * stride, dy * stride);
+  (modifiers_ & KMOD_SHIFT) != 0 ? selector_.move(dx, dy) : pan(dx * stride, dy * stride);
 }
 
 void Viewer::press_with_control(SDL_Keycode key) {
@@ -223,7 +224,7 @@ void Viewer::type(char character) {
 void Viewer::press_button(const SDL_MouseButtonEvent& event) {
   if (dialog_.open() || event.y >= view_.height || event.x >= view_.width) return;
   const bool left = event.button == SDL_BUTTON_LEFT;
-  const bool shift = (SDL_GetModState() & KMOD_SHIFT) != 0;
+  const bool shift = (modifiers_ & KMOD_SHIFT) != 0;
   if (left && (shift || tool_ != Tool::kPencil)) {
     const auto place = view_.cell_at(event.x, event.y);
     if (!shift) selector_.start_carrying(place);

@@ -25,7 +25,7 @@ class Viewer {
   };
 
   void handle(const SDL_Event& event);
-  void press(SDL_Keycode key, int modifiers);
+  void press(SDL_Keycode key);
   void press_with_control(SDL_Keycode key);
   void type(char character);
   void press_button(const SDL_MouseButtonEvent& event);
@@ -50,6 +50,8 @@ class Viewer {
   Viewport view_;
   Pace pace_;
   std::optional<Stroke> stroke_;
+  // As of the event in hand. SDL's own state is that of the last one in its queue.
+  int modifiers_ = 0;
   int pen_state_ = 1;
   // What the left button does.
   enum class Tool : std::uint8_t { kHand, kPencil, kSelect } tool_ = Tool::kHand;

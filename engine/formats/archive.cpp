@@ -90,7 +90,8 @@ Archive::Archive(std::string path, const Control& control) : path_(std::move(pat
   const Zip zip = open_zip(path_, control);
   unz_global_info64 whole{};
   unzGetGlobalInfo64(zip.get(), &whole);
-  std::string room(std::numeric_limits<std::uint16_t>::max() + 1, '\0');
+  // minizip-ng takes the size of this as 16 bits.
+  std::string room(std::numeric_limits<std::uint16_t>::max(), '\0');
   std::int64_t inflated = 0;
   StopCheck stop_check(control);
   for (std::uint64_t number = 0; number < whole.number_entry; ++number) {
@@ -106,8 +107,9 @@ Archive::Archive(std::string path, const Control& control) : path_(std::move(pat
     const std::string name = absl::StrReplaceAll(room.c_str(), {{"\\", "/"}});
     if (name.ends_with('/')) continue;
     const auto [member, fresh] = members_.try_emplace(
-        path_ + "/" + name, Member{place.pos_in_zip_directory, place.num_of_file,
-                                   capped_size(info.compressed_size), problem_of(info)});
+        path_ + "/" + name,
+        Member{static_cast<std::uint64_t>(place.pos_in_zip_directory), place.num_of_file,
+               capped_size(info.compressed_size), problem_of(info)});
     if (!fresh) member->second.problem = "the zip archive holds two files of this name";
     if (member->second.problem.empty()) inflated += capped_size(info.uncompressed_size);
   }
@@ -145,7 +147,8 @@ StreamPointer Archive::open(const std::string& path, const Control& control) con
   const Member& member = members_.at(path);
   if (!member.problem.empty()) throw Error(Failure::kFile, member.problem);
   Zip zip = open_zip(path_, control);
-  const unz64_file_pos place = {member.offset, member.number};
+  const unz64_file_pos place = {static_cast<decltype(place.pos_in_zip_directory)>(member.offset),
+                                member.number};
   if (unzGoToFilePos64(zip.get(), &place) != UNZ_OK || unzOpenCurrentFile(zip.get()) != UNZ_OK)
     refuse_damaged_zip();
   return std::make_unique<MemberBytes>(std::move(zip), member.stored_bytes, control);
