@@ -12,8 +12,9 @@ Cells glider() { return picture(".O. ..O OOO"); }
 Cells fleet(std::mt19937_64& random, int spacing) {
   Cells cells;
   for (int ship = 0; ship < 400; ++ship) {
-    cells.merge(moved(glider(), ship % 20 * spacing + below(random, spacing - 7),
-                      ship / 20 * spacing + below(random, spacing - 7)));
+    // Compilers differ in the order in which they work out arguments.
+    const int y = ship / 20 * spacing + below(random, spacing - 7);
+    cells.merge(moved(glider(), ship % 20 * spacing + below(random, spacing - 7), y));
   }
   return cells;
 }
