@@ -156,7 +156,8 @@ HWY_INLINE void advance_tile(const Circuits& circuits, std::size_t generations, 
   const TileTag d;
 
   // Join the four sources into the new tile and its margins. The last vector is only padding.
-  std::array<hn::Vec<TileTag>, kRows / kRowsPerVector + 1> rows;  // NOLINT(*-member-init)
+  // On aarch64, std::array cannot make Highway's vectors.
+  hn::Vec<TileTag> rows[kRows / kRowsPerVector + 1];  // NOLINT(*-member-init,*-c-arrays)
 #pragma GCC unroll 32
   for (std::size_t y = 0; y < kRows; y += kRowsPerVector) {
     const std::size_t west = y < kNorthRows ? 0 : 2;
@@ -165,14 +166,14 @@ HWY_INLINE void advance_tile(const Circuits& circuits, std::size_t generations, 
         hn::ShiftRight<Tile::kWidth - kWestColumns>(hn::Load(d, &pass.sources[west]->rows[from])) |
         hn::ShiftLeft<kWestColumns>(hn::Load(d, &pass.sources[west + 1]->rows[from]));
   }
-  rows.back() = hn::Zero(d);
+  rows[kRows / kRowsPerVector] = hn::Zero(d);
 
   // Each generation leaves two rows fewer that are right.
 #pragma GCC unroll 4
   for (std::size_t done = 0; done < Tile::kGenerations; ++done) {
     const std::size_t count = (kRows - 2 * (done + 1) + kRowsPerVector - 1) / kRowsPerVector;
     if (done < generations) [[likely]] {
-      advance_and_raise<kKind>(circuits[done % 2], rows.data(), count);
+      advance_and_raise<kKind>(circuits[done % 2], rows, count);
     } else {
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < count; ++i)
