@@ -57,8 +57,10 @@ class Sampler {
   [[nodiscard]] int stride_log2(const BigInt& time, const BigInt& first, const BigInt& last) const {
     const int widest = (last - first).bit_width() - 1 - kSamplesLog2;
     // The strides start short, since much may happen early.
+    constexpr int kEarlyBits = 40;
+    const int bits = (time - first).bit_width();
     if (request_.logarithmic_x != true)
-      return std::clamp((time - first).bit_width() - 4, 0, widest);
+      return bits > kEarlyBits ? widest : std::clamp(bits - 4, 0, widest);
     const int octaves = (last + own_).bit_width() - (first + own_).bit_width() + 1;
     const int samples_in_octave_log2 = std::max(kSamplesLog2 + 1 - BigInt(octaves).bit_width(), 0);
     return std::max(

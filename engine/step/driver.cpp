@@ -78,7 +78,7 @@ Stretch Driver::step(const Start& start, const Order& order) {
   const Stepper& way = ways_[static_cast<std::size_t>(order.way)];
   Charge scratch(start.tree.store().budget());
   scratch.set(pool_.size() * (start.kernel.working_bytes() +
-                              (order.way == Way::kFlatGrid ? 0 : start.kernel.base_case_bytes())));
+                              (order.way == Way::kHashing ? start.kernel.base_case_bytes() : 0)));
   const bool within_edges = start.kernel.rule().grid().bounded() && order.way != Way::kFlatGrid;
   return within_edges ? advance_within_edges(way, start, order) : way(start, order);
 }

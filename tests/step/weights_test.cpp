@@ -104,8 +104,13 @@ TEST_CASE("Long ranges and weights agree with a naive count, in every way of ste
       Board expected = start;
       for (int i = 0; i < kGenerations; ++i) weighted.step(expected, on_torus);
       CHECK(expected != Board(level));
+      World usual;
+      const Tree first = start.tree(usual.store, rule.leaf_level()).moved(-half, -half);
+      CHECK(
+          Board(Driver(usual.store, 1).advance(first, Kernel(rule), kGenerations).moved(half, half),
+                level) == expected);
       for (const VectorTarget& target : vector_targets()) {
-        for (const Way way : {Way::kHashing, Way::kFlatGrid}) {
+        for (const Way way : {Way::kHashing, on_torus ? Way::kFlatGrid : Way::kTiles}) {
           World world;
           const Tree tree = start.tree(world.store, rule.leaf_level()).moved(-half, -half);
           const Tree later =
@@ -126,7 +131,7 @@ TEST_CASE(
     World world;
     // It is wider than one strip of the running sums.
     const Tree tree = to_tree(world.store, soup(random, 2200, 20, 45));
-    const Tree boxed = Driver(world.store, 1, forced(Way::kFlatGrid)).advance(tree, kernel, 5);
+    const Tree boxed = Driver(world.store, 1, forced(Way::kTiles)).advance(tree, kernel, 5);
     CAPTURE(text);
     CHECK(!boxed.empty());
     CHECK(summary(boxed) ==

@@ -61,7 +61,7 @@ Stretch advance_cells(const Tree& tree, const Start& start, const Order& order) 
                    });
 }
 
-// On the endless plane the array is the pattern's box, and follows it.
+// One array holds the pattern's box, and follows it.
 Stretch advance_box(const Start& start, const Order& order) {
   constexpr int kHighestLevel = 20;
   const Tree tree = trimmed(start.tree);
@@ -99,6 +99,7 @@ Stretch advance_box(const Start& start, const Order& order) {
 }  // namespace
 
 Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) {
+  if (start.kernel.long_range()) return advance_box(start, order);
   const Tree tree = trimmed(start.tree);
   if (order.limit < TileField::kRoundGenerations || tree.level() > TileField::kHighestLevel)
     return {start.tree};
@@ -114,8 +115,7 @@ Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order) 
 
 Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order) {
   constexpr int kPassesPerCheck = 16;
-  if (start.kernel.long_range() && !start.kernel.rule().grid().bounded())
-    return advance_box(start, order);
+
   const auto costs = FlatGrid::costs_for(start.kernel);
   if (!costs) return {start.tree};
   FlatGrid flat(start.tree, start.kernel);

@@ -8,11 +8,10 @@
 namespace hashlife {
 
 // Steps a TileField in whole rounds, under a two-state rule of range 1. Under a rule that goes cell
-// by cell, it steps a CellField.
+// by cell, it steps a CellField, and under Larger than Life at long range a Patch.
 Stretch advance_tiles(ThreadPool& pool, const Start& start, const Order& order);
 
-// Steps a FlatGrid. It applies to grids that are bounded both ways. Under Larger than Life at
-// long range it also applies to the endless plane, where it steps a Patch.
+// Steps a FlatGrid. It applies to grids that are bounded both ways.
 Stretch advance_flat_grid(ThreadPool& pool, const Start& start, const Order& order);
 
 }  // namespace hashlife

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/step/policy/box_switch.h"
 #include "engine/step/policy/clock_switch.h"
 #include "engine/step/policy/flat_switch.h"
 #include "engine/step/policy/jump_schedule.h"
@@ -17,16 +18,20 @@ class AdaptivePolicy : public Policy {
   AdaptivePolicy(const Kernel& kernel, std::size_t memory) : flat_(kernel, memory) {}
 
   Order next(const Situation& now) override {
-    // A period search comes first, but its experiments use the flat grid if that is due.
+    // A period search comes first, but its experiments use the flat grid or the box if that is due.
     const std::optional<Order> flat = flat_.next(now, periods_.wanted_cost(now));
+    const std::optional<Order> box =
+        flat ? std::nullopt : box_.next(now, periods_.wanted_cost(now));
     if (std::optional<Order> periods = periods_.next(now)) {
       periods->search.way =
           flat ? Way::kFlatGrid : (streams_.axes().any() ? Way::kStreams : Way::kHashing);
+      if (box && !now.kernel.rule().grid().bounded()) periods->search.way = box->way;
       periods->clock = clock_.clock();
       periods->axes = streams_.axes();
       return *periods;
     }
     if (flat) return *flat;
+    if (box) return *box;
     // Under a blinking background, one generation brings all later jumps to even ones.
     if (now.kernel.odd()) return {Way::kHashing, 1};
     if (std::optional<Order> tiles = tiles_.next(now)) return *tiles;
@@ -60,6 +65,7 @@ class AdaptivePolicy : public Policy {
         return tiles_.take_over() || ++shortenings_ <= kMostShortenings;
       case Way::kTiles:
       case Way::kRows:
+        if (!first_failure) box_.give_up();
         return first_failure || tiles_.note_failure();
       case Way::kFlatGrid:
         if (!first_failure) flat_.give_up();
@@ -109,7 +115,9 @@ class AdaptivePolicy : public Policy {
       case Way::kTiles:
       case Way::kRows:
         if (outcome.generations > 0) schedule_ = {};
-        if (outcome.generations == 0) tiles_.note_failure();
+        if (outcome.generations > 0) break;
+        tiles_.note_failure();
+        box_.give_up();
         break;
       case Way::kHashing:
       case Way::kStreams:
@@ -146,6 +154,7 @@ class AdaptivePolicy : public Policy {
 
   PeriodSwitch periods_;
   FlatSwitch flat_;
+  BoxSwitch box_;
   TileSwitch tiles_;
   StreamSwitch streams_;
   ClockSwitch clock_;

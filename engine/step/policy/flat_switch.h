@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cmath>
-
 #include "engine/step/dense/flat_grid.h"
 #include "engine/step/policy/policy.h"
 #include "engine/step/policy/thresholds.h"
-#include "engine/step/way/costs.h"
 
 namespace hashlife::policy {
 
@@ -20,7 +17,7 @@ class FlatSwitch {
 
   // Nothing if it is the tree's turn. A stretch may be cut short at `wanted_cost`.
   std::optional<Order> next(const Situation& now, double wanted_cost) {
-    if (!costs_) return box(now, wanted_cost);
+    if (!costs_) return std::nullopt;
     if (!std::exchange(started_, true)) {
       const Rule& rule = now.kernel.rule();
       const auto sparse = [most = kCrowdedShare * rule.grid().leaves(rule.leaf_level())](
@@ -51,10 +48,7 @@ class FlatSwitch {
   }
 
   // For a flat grid that did not fit in memory.
-  void give_up() {
-    costs_.reset();
-    given_up_ = true;
-  }
+  void give_up() { costs_.reset(); }
   // Begins the flat grid's turn, also for a tree that did not fit in memory. False if there is no
   // flat grid to turn to.
   bool take_over() {
@@ -65,26 +59,8 @@ class FlatSwitch {
   }
 
  private:
-  // At long range a base case is far larger than most patterns, and its neighbours overlap it. So
-  // an array of the pattern's box is cheaper, unless that is mostly empty.
-  [[nodiscard]] std::optional<Order> box(const Situation& now, double wanted_cost) const {
-    const Rule& rule = now.kernel.rule();
-    if (given_up_ || !now.kernel.long_range() || rule.grid().bounded()) return std::nullopt;
-    const Rect rect = now.pattern.box().widened(rule.range());
-    const double cells = (rect.width * rect.height).approximately();
-    const double spare = cells - std::ldexp(kBaseCasesInBox, 2 * now.kernel.level());
-    const auto sparse = [&](const auto& leaves) {
-      return std::ldexp(leaves.count, 2 * rule.leaf_level()) < spare * kCrowdedShare;
-    };
-    if (spare > 0 && sparse(now.pattern.leaves(sparse))) return std::nullopt;
-    const double conversion = costs::kFlatSetUp + cells * costs::kPatchCellConversion;
-    return Order{Way::kFlatGrid, now.left,
-                 std::min({now.gap, wanted_cost, cells * kLongestBoxStretch}) +
-                     kConversionsBeforeRetrial * conversion};
-  }
-
   std::optional<FlatGrid::Costs> costs_;
-  bool given_up_ = false;
+
   bool started_ = false;
   double turn_ = 0;  // How far the tree may fall behind.
   double behind_ = 0;

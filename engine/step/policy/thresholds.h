@@ -170,6 +170,8 @@ inline constexpr double kRebuildsPerRowStretch = 4;
 inline constexpr double kMostFlatMemory = 1.0 / 3;
 // At long range: a box with the area of so many base cases is stepped whole, however empty it is.
 inline constexpr double kBaseCasesInBox = 2;
+// On a bounded grid up to this area, so is a box at its edge.
+inline constexpr std::int64_t kBaseCasesInGrid = 16;
 // The most that a stretch spends for each cell of the box, which may meanwhile grow hollow.
 inline constexpr double kLongestBoxStretch = 1;
 // A run starts flat if cells lie in this share of the grid's leaves.

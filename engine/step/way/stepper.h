@@ -14,9 +14,9 @@ namespace hashlife {
 enum class Way : std::uint8_t {
   kHashing,    // Plain Hashlife.
   kStreams,    // StreamLife: Hashlife that steps passing streams of ships apart.
-  kTiles,      // Plain tiles of cells, for chaos. Under a rule file they are single cells.
+  kTiles,      // Plain tiles of cells, for chaos. Some rules have other arrays.
   kRows,       // One row after another, under Wolfram's one-dimensional rules.
-  kFlatGrid,   // A whole bounded grid as one array, or at long range the pattern's box.
+  kFlatGrid,   // A whole bounded grid as one array.
   kShipProbe,  // Guesses a large spaceship's period from its outermost cells.
   kPeriods,    // Searches for periods, and skips those that it knows.
 };
