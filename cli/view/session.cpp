@@ -92,9 +92,11 @@ std::optional<Session::Journey> Session::journey() {
 
 // A journey that is still among the requests ends too.
 void Session::stop() {
+  {
+    const std::scoped_lock lock(mutex_);
+    playing_ = false;
+  }
   request([this] { tell([this](News& /*news*/) { journey_.reset(); }); });
-  const std::scoped_lock lock(mutex_);
-  playing_ = false;
 }
 
 void Session::select(const std::optional<Rect>& rect) {
@@ -307,7 +309,8 @@ void Session::send_cells(const Rect& rect) {
   // Lines before the header are about the whole pattern and its place. Only under a blinking
   // background does the generation matter.
   std::string text = cells.text();
-  const bool blinks_now = cells.rule().starts_with("B0") && cells.generation().bit(0);
+  const Pattern nothing = cells.cropped({});
+  const bool blinks_now = cells.generation().bit(0) && nothing.advance(1) != nothing;
   text = (blinks_now ? "#CXRLE Gen=1\n" : "") + text.substr(text.find("\nx = ") + 1);
   tell([&](News& news) {
     news.clipboard = std::move(text);
