@@ -31,6 +31,8 @@ foreach(source IN LISTS sources)
 endforeach()
 # Highway has this file include itself.
 set_source_files_properties(kernels/vector_target.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The benchmark of the critical path links its own in place of this one.
+set_source_files_properties(threads/task_arena.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ sees impossible overlaps and overflows inside Boost.
   set_source_files_properties(core/bigint.cpp PROPERTIES
