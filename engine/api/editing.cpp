@@ -146,6 +146,19 @@ Pattern Pattern::with_rule(const RuleOptions& rules) const {
   });
 }
 
+std::vector<Turn> turns_of(const Rule& rule) {
+  const Rule judged = rule.definition().live_cells ? Rule(*rule.definition().live_cells) : rule;
+  std::vector<Turn> turns(kAllTurns.begin(), kAllTurns.end());
+  if (judged.cell_by_cell()) return turns;
+  const std::vector<Symmetry> symmetries = judged.symmetries();
+  std::erase_if(turns, [&](Turn turn) {
+    return std::ranges::none_of(symmetries, [&](const Symmetry& map) {
+      return map.east == turn(1, 0) && map.south == turn(0, 1);
+    });
+  });
+  return turns;
+}
+
 Pattern Pattern::canonical() const {
   if (state_->file.rule.grid().bounded())
     throw Error(Failure::kUsage,
@@ -154,9 +167,11 @@ Pattern Pattern::canonical() const {
   if (!box) return *this;
   std::optional<Pattern> best;
   std::string least;
-  for (const Turn turn : kAllTurns) {
+  const std::vector<Turn> turns = turns_of(state_->file.rule);
+  const bool can_lie_flat = std::ranges::any_of(turns, &Turn::transpose);
+  for (const Turn turn : turns) {
     const Rect image = turn(*box);
-    if (image.width < image.height) continue;
+    if (can_lie_flat && image.width < image.height) continue;
     const Pattern candidate = turned(turn).moved(-image.x, -image.y);
     std::string digest = candidate.digest();
     if (best && least <= digest) continue;
@@ -196,10 +211,11 @@ std::vector<PlacedCell> Pattern::cells() const {
   });
 }
 
-Pattern Universe::from_list(std::span<const PlacedCell> cells, const RuleOptions& rules) const {
+Pattern Universe::from_list(std::span<const PlacedCell> cells, const RuleOptions& rules,
+                            const BigInt& generation) const {
   std::map<int, std::vector<std::pair<BigInt, BigInt>>> by_state;
   for (const auto& [x, y, state] : cells) by_state[state].emplace_back(x, y);
-  Pattern pattern = from_cells({}, rules);
+  Pattern pattern = from_cells({.generation = generation}, rules);
   for (const auto& [state, places] : by_state) pattern = pattern.painted(places, state);
   return pattern;
 }

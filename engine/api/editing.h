@@ -11,4 +11,8 @@ void check_state(const Pattern& pattern, int state);
 // Its cells in that store.
 Tree cells_in(const Pattern& pattern, Store& store);
 
+// The rotations and reflections under which a pattern keeps its future. All eight for a rule that
+// goes cell by cell and does not say.
+std::vector<Turn> turns_of(const Rule& rule);
+
 }  // namespace hashlife

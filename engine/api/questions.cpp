@@ -24,6 +24,17 @@ Tree cells_for(const Pattern& host, const Pattern& other) {
   return repacked(cells, own.leaf_level());
 }
 
+// These questions are answered as on the endless plane, which would be wrong near an edge.
+void check_clear_of_edges(const Pattern& pattern, const BigInt& margin) {
+  const auto box = pattern.bounding_box();
+  if (!box) return;
+  const Rect around = box->widened(margin);
+  if (overlap(Pattern::State::of(pattern).file.rule.grid().area(around), around) == around) return;
+  throw Error(Failure::kUsage,
+              "cells lie at an edge of the grid, where objects and copies cannot be told; crop the "
+              "pattern, or give it a rule without a grid");
+}
+
 std::int64_t phases_of(const Pattern& small) {
   constexpr std::int64_t kMostPhases = 4096;
   using enum Analysis::Kind;
@@ -42,13 +53,17 @@ std::vector<Needle> needles_of(const Pattern& host, const Pattern& small,
   if (!small.bounding_box())
     throw Error(Failure::kUsage, "an empty pattern cannot be searched for");
   if (likeness.border < 0) throw Error(Failure::kUsage, "the border cannot be negative");
+  const Rule& rule = Pattern::State::of(host).file.rule;
+  const std::vector<Turn> turns = likeness.turned ? turns_of(rule) : std::vector<Turn>(1);
   std::vector<Needle> needles;
   Pattern now = small;
   for (std::int64_t phase = 0, phases = likeness.phased ? phases_of(small) : 1; phase < phases;
        ++phase, now = now.advance(1)) {
-    for (const Turn turn : std::span(kAllTurns).first(likeness.turned ? kAllTurns.size() : 1)) {
+    for (const Turn turn : turns) {
       const Tree cells = turned(cells_for(host, now), turn);
       const Rect box = *bounding_box(cells);
+      if (rule.grid().shape != Grid::Shape::kPlane)
+        check_clear_of_edges(host, std::max(box.width, box.height) / 2 + likeness.border);
       const auto is_alike = [&](const Needle& needle) {
         return needle.match.box.width == box.width && needle.match.box.height == box.height &&
                displacement(needle.cells, cells);
@@ -98,6 +113,7 @@ std::vector<Object> Pattern::objects(std::int64_t longest_period) const {
   if (longest_period < 1) throw Error(Failure::kUsage, "the longest period must be at least 1");
   const Pattern source = state_->file.rule.definition().live_cells ? live() : *this;
   const PatternFile& file = source.state_->file;
+  check_clear_of_edges(source, 2 * file.rule.range());
   const Rule on_plane = file.rule.grid().bounded() ? Rule(file.rule.definition()) : file.rule;
   return state_->engine->with_simulator(on_plane, file.generation, [&](Simulator& sim) {
     return inventory_of(sim, file.cells, longest_period);

@@ -64,7 +64,7 @@ struct PlacedCell {
 
 // Which copies of a small pattern count in a search.
 struct Likeness {
-  // In any of its eight orientations, and in any phase of its period.
+  // In any orientation that the rule treats alike, and in any phase of its period.
   bool turned = false;
   bool phased = false;
   // So many cells around its box must be empty.
@@ -92,7 +92,8 @@ class Pattern {
   // `limit`. On the endless plane it does not visit each generation.
   [[nodiscard]] std::optional<BigInt> first_change(const Rect& region, const BigInt& limit) const;
   // What it is made of now, in the reading order of the objects' corners. Each is taken as it would
-  // behave alone, with periods up to about that.
+  // behave alone, with periods up to at least that. It throws Failure::kUsage for cells at the edge
+  // of a bounded grid.
   [[nodiscard]] std::vector<Object> objects(std::int64_t longest_period = 64) const;
 
   [[nodiscard]] std::string rule() const;
@@ -122,10 +123,12 @@ class Pattern {
   [[nodiscard]] Pattern live() const;
   // The cells must fit the rule, and any grid that it has.
   [[nodiscard]] Pattern with_rule(const RuleOptions& rules) const;
-  // The same one for all eight orientations and any place, with its box at (0, 0).
+  // The same one for any place and all the orientations that the rule treats alike, with its box at
+  // (0, 0).
   [[nodiscard]] Pattern canonical() const;
 
-  // The copies of `small`, in reading order.
+  // The copies of `small`, in reading order. These two throw Failure::kUsage if a copy could lie
+  // across the joined edges of a grid.
   [[nodiscard]] std::vector<Match> find(const Pattern& small, const Likeness& likeness = {}) const;
   // Puts `other` in place of each copy. It is advanced, turned and moved just as `small` was.
   [[nodiscard]] Pattern replaced(const Pattern& small, const Pattern& other,
@@ -189,8 +192,8 @@ class Universe {
   [[nodiscard]] Pattern from_cells(const CellArray& cells, const RuleOptions& rules = {}) const;
 
   // In any order. Where a place is listed twice, the higher state counts.
-  [[nodiscard]] Pattern from_list(std::span<const PlacedCell> cells,
-                                  const RuleOptions& rules = {}) const;
+  [[nodiscard]] Pattern from_list(std::span<const PlacedCell> cells, const RuleOptions& rules = {},
+                                  const BigInt& generation = 0) const;
 
   // Gives back the memory that no pattern needs, and with it all that the memo has learnt.
   void shrink() const;

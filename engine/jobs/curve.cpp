@@ -82,8 +82,7 @@ class CurveTracer {
   void trace(const Pattern& start) {
     const std::int64_t count = count_from(start);
     std::optional<Pattern> end;
-    if (request_.until)
-      end = first_where(start, request_.generations, request_.selection, *request_.until);
+    if (request_.until) end = end_of_curve(start);
     // The samples are spread over the part of a range that is left.
     Plot shortened = request_;
     if (end)
@@ -126,6 +125,21 @@ class CurveTracer {
     }
     if (count == 0) throw Error(Failure::kUsage, "dividing by t needs a generation after 0");
     return count;
+  }
+
+  // While it searches, some of the generations that it passes stand in for the curve, in case it is
+  // stopped.
+  std::optional<Pattern> end_of_curve(const Pattern& start) {
+    BigInt due = std::max(*request_.generations.from(start.generation()).next(),
+                          BigInt(request_.divisor_power > 0 ? 1 : 0));
+    const Watch watch = {[&](const Pattern& reached) {
+      if (reached.generation() < due) return;
+      points_.push_back({reached.generation(), request_.selection.of(reached).population()});
+      due = reached.generation() + (reached.generation() - points_.front().generation) / 64 + 1;
+    }};
+    auto end = first_where(start, request_.generations, request_.selection, *request_.until, watch);
+    points_.clear();
+    return end;
   }
 
   [[nodiscard]] Sample sample_at(const Pattern& earlier, const BigInt& goal) const {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "engine/api/state.h"
 #include "engine/formats/output_file.h"
 #include "engine/jobs/checkpoint.h"
 #include "engine/jobs/file_list.h"
@@ -137,6 +138,19 @@ void check_request(const Request& request) {
   }
 }
 
+// A pattern may replace its own file, but not the others that are in it.
+void check_spares_list(const Universe& universe, const Request& request) {
+  const auto [file, number] = file_and_number(request.path);
+  if (!request.save_path || file == "-" || !is_same_file(file, *request.save_path)) return;
+  ReadContext context = {.more_follow = number > 1};
+  if (number <= 1)
+    Pattern::State::read(universe, [&, &path = file](Store& store) {
+      return read_pattern(store, path, request.rules, context);
+    });
+  if (context.more_follow)
+    throw Error(Failure::kUsage, "saving to " + file + " would lose the other patterns in it");
+}
+
 void run_evaluation(const Pattern& pattern, const Request& request,
                     absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
   Evaluation evaluation(pattern, request, progress);
@@ -158,6 +172,7 @@ Record record_of(const Pattern& pattern) {
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
   check_request(request);
+  check_spares_list(universe, request);
   run_evaluation(universe.load(request.path, request.rules), request, report, progress);
 }
 

@@ -12,6 +12,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/formats/pattern_file.h"
 #include "engine/formats/soup.h"
 
 namespace hashlife {
@@ -58,7 +59,8 @@ std::string OutputFolder::prepare(std::size_t file, std::int64_t number) const {
 OutputFolder::Name OutputFolder::mirrored_name(std::size_t file) const {
   const std::string usual_extension = extension_.empty() ? ".rle" : extension_;
   if (files_->is_pipe(file)) return {"input", usual_extension, false};
-  if (const std::string soups = files_->path(file); files_->soups(file) != 0)
+  if (const std::string soups = files_->path(file);
+      soups.starts_with(kSoupPrefix) && (files_->soups(file) != 0 || is_literal_pattern(soups)))
     return {absl::StrReplaceAll(soups.substr(kSoupPrefix.size()), {{":", "-"}, {"/", "_"}}),
             usual_extension, false};
   const fs::path input = (current_folder_ / files_->path(file)).lexically_normal();

@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -70,8 +71,14 @@ class Plotter {
                                                     ? "Population of " + all_[0].name
                                                     : "Population by generation"),
                         request_.logarithmic_x, request_.logarithmic_y, request_.divisor_power};
+    std::vector<std::string> notes;
+    if (const auto& region = request_.selection.region)
+      notes.push_back(absl::StrCat("In the region ", region->x.str(), ",", region->y.str(), ",",
+                                   region->width.str(), ",", region->height.str()));
+    if (request_.selection.live) notes.emplace_back("Live cells only");
     if (std::ranges::any_of(all_, &Series::sampled))
-      style.note = "Sampled, and more closely where the curve turns";
+      notes.emplace_back("Sampled, and more closely where the curve turns");
+    style.note = absl::StrJoin(notes, ". ");
     if (!stopped()) return style;
     const Failure cause = failure_->failure();
     style.unfinished = true;

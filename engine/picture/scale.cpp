@@ -107,8 +107,10 @@ void Scale::make_logarithmic(const BigInt& least, const BigInt& most, bool with_
   const auto highest = std::max(std::ssize((most - 1).str()), lowest + 1);
   const std::int64_t step =
       *round_step((highest - lowest + most_ticks - 1) / most_ticks).to_int64();
-  const std::int64_t first = lowest / step * step;
-  const std::int64_t last = (highest + step - 1) / step * step;
+  // The ticks are at round powers of the value itself, whatever its decimals.
+  const std::int64_t shift = (step - decimals_ % step) % step;
+  const std::int64_t first = (lowest + shift) / step * step - shift;
+  const std::int64_t last = (highest + shift + step - 1) / step * step - shift;
   first_exponent_ = static_cast<double>(first) - (with_zero ? 0.6 * static_cast<double>(step) : 0);
   exponents_ = static_cast<double>(last) - first_exponent_;
   if (with_zero) ticks_.push_back({0, "0"});

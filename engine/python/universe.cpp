@@ -54,7 +54,7 @@ HostedPattern from_numpy(const HostPointer& host, const py::object& cells,
 }
 
 HostedPattern from_cells(const HostPointer& host, const py::iterable& listed, const RuleName& rule,
-                         const Folders& rules) {
+                         const Folders& rules, const BigInt& generation) {
   std::vector<PlacedCell> cells;
   for (const py::handle item : listed) {
     const py::tuple parts(py::reinterpret_borrow<py::object>(item));
@@ -68,7 +68,7 @@ HostedPattern from_cells(const HostPointer& host, const py::iterable& listed, co
                      static_cast<int>(*std::clamp(state, BigInt(-1), BigInt(256)).to_int64())});
   }
   return host->compute([&] {
-    return HostedPattern(host, host->universe().from_list(cells, {rule, rules}));
+    return HostedPattern(host, host->universe().from_list(cells, {rule, rules}, generation));
   });
 }
 
@@ -117,12 +117,12 @@ void define_universe(py::module_& module) {
            no_rules, "generation"_a = 0,
            "From states as [row, column]. The first lies at (x, y): by default (0, 0), or what "
            "centres them on a bounded grid.")
-      .def("from_cells", from_cells, "cells"_a, no_rule, no_rules,
+      .def("from_cells", from_cells, "cells"_a, no_rule, no_rules, "generation"_a = 0,
            "From each (x, y), or (x, y, state), in any order.")
       .def(
           "empty",
           [](const HostPointer& host, const RuleName& rule, const Folders& rules) {
-            return from_cells(host, py::tuple(), rule, rules);
+            return from_cells(host, py::tuple(), rule, rules, 0);
           },
           no_rule, no_rules, "A pattern with no cells.")
       .def("__reduce__", name_of_universe);

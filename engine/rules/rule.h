@@ -100,7 +100,7 @@ class Rule {
 
   // The rotations and reflections, of the square lattice or of the hexagonal one, that leave the
   // rule unchanged: a pattern that is turned by one evolves in the same way, turned. The rule must
-  // have two states.
+  // not go cell by cell.
   [[nodiscard]] std::vector<Symmetry> symmetries() const;
   // Whether it has two states, and some symmetry that only the hexagonal lattice has.
   [[nodiscard]] bool hexagonal() const;

@@ -200,6 +200,29 @@ TEST_CASE("All orientations have one canonical form, and it is one of them") {
   }
 }
 
+TEST_CASE("Only the rule's own symmetries make patterns alike") {
+  const Universe universe({.threads = 1});
+  for (const char* rule : {"B/S1H", "B/S1HHistory"}) {
+    const Pattern pair = pattern_of(universe, {{0, 0}, {1, 1}}, rule);
+    const Pattern flipped = pair.turned({.mirror_x = true});
+    CHECK(pair.canonical() == pair);
+    CHECK(flipped.canonical() != pair);
+    CHECK(flipped.find(pair, {.turned = true}).empty());
+  }
+  const Pattern column = pattern_of(universe, {{0, 0}, {0, 1}}, "W110");
+  CHECK(column.canonical() == column);
+}
+
+TEST_CASE("Objects and copies at the edge of a grid are refused, and others are found") {
+  const Universe universe({.threads = 1});
+  const Pattern block = classic(universe, "block");
+  const Pattern split = pattern_of(universe, {{-5, 0}, {4, 0}, {-5, 1}, {4, 1}}, "Life:T10,10");
+  CHECK(failure_of([&] { return split.objects(); }) == Failure::kUsage);
+  CHECK(failure_of([&] { return split.find(block); }) == Failure::kUsage);
+  CHECK(block.with_rule({"Life:T10,10"}).find(block).size() == 1);
+  CHECK(block.with_rule({"Life:P10,0"}).objects().at(0).name == "block");
+}
+
 TEST_CASE("Metafying puts a unit cell for each cell") {
   std::mt19937_64 random(20);
   const Universe universe({.threads = 1});

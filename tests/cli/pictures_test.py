@@ -244,6 +244,7 @@ class PlotTest(ProgramTest):
             GUN, "-g", "0..3000:30", "--region=-5,-5,50,14", "--until", "population=36"
         )
         self.assertEqual(len(line), 1)
+        self.assertIn("In the region -5,-5,50,14", labels)
         labels, [line] = self.chart(GUN, "-g", "0..3000:30", "--until", "population>85")
         self.assertAlmostEqual(line[-1][0], labels["300"][0], delta=0.2)
         self.chart(GUN, "-g", "0..90", "--until", "population=0", code=4)
@@ -253,6 +254,8 @@ class PlotTest(ProgramTest):
         labels, [line] = self.chart(*job, "--timeout", "0.5", code=3)
         self.assertIn("Unfinished: out of time", labels)
         self.assertGreater(len(line), 5)
+        labels, _ = self.chart(*job, "--until", "population=0", "--timeout", "0.5", code=3)
+        self.assertIn("Unfinished: out of time", labels)
         command = [HASHLIFE, "plot", *job, "-o", "p.svg"]
         with subprocess.Popen(command, **self.options()) as process:
             time.sleep(1)

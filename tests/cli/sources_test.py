@@ -120,6 +120,19 @@ class SourcesTest(ProgramTest):
                 archive.writestr(member, data)
         return name
 
+    def test_a_pattern_cannot_be_saved_over_the_others_in_its_file(self):
+        text = "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n"
+        for number in ("", "#1", "#2"):
+            result = self.hashlife("run", self.write("l.rle", text) + number, "-o", "l.rle", code=2)
+            self.assertIn("would lose the other patterns", result.stderr)
+            self.assertEqual((self.folder / "l.rle").read_text(), text)
+        self.hashlife("run", self.write("one.rle", "3o!"), "-g", "1", "-o", "one.rle")
+
+    def test_a_soup_that_is_named_is_saved_as_one_of_a_series_is(self):
+        self.hashlife("batch", "soup:k0", "soup:D8_1:a/b", "--output-dir", "out")
+        saved = sorted(path.name for path in (self.folder / "out").iterdir())
+        self.assertEqual(saved, ["D8_1-a_b.rle", "k0.rle"])
+
     def test_an_archive_is_a_folder_with_its_rule_files(self):
         self.archive(
             {

@@ -62,6 +62,8 @@ class PatternTest(unittest.TestCase):
         self.assertEqual(hashlife.empty().crop(None), hashlife.from_cells([]))
         self.assertEqual(str(hashlife.parse(GLIDER)), ".O.\n..O\nOOO")
         self.assertEqual(str(pattern), repr(pattern))
+        odd = hashlife.parse(GLIDER, rule="B03/S23").advance(1)
+        self.assertEqual(hashlife.from_cells(odd.cells(), rule=odd.rule, generation=1), odd)
         self.assertRaises(ValueError, pattern.with_rule, "Life")
         self.assertRaises(TypeError, hashlife.from_cells, [(0.5, 1)])
 

@@ -121,6 +121,7 @@ class Universe:
         cells: Iterable[Iterable[SupportsIndex]],
         rule: str | None = None,
         rules: Sequence[_Path] = (),
+        generation: SupportsIndex = 0,
     ) -> Pattern: ...
     def empty(self, rule: str | None = None, rules: Sequence[_Path] = ()) -> Pattern: ...
     def from_numpy(
