@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <limits>
 #include <system_error>
 
@@ -30,6 +32,19 @@ Zip open_zip(const std::string& path, const Control& control) {
   // This throws if the cause is the system's.
   file_bytes(path, control);
   refuse_damaged_zip();
+}
+
+// Where the record at the end is missing, minizip-ng quietly offers some of the files.
+bool has_end_record(const std::string& path) {
+  constexpr int kRecordBytes = 22;
+  constexpr std::streamoff kRecordAndComment =
+      kRecordBytes + std::numeric_limits<std::uint16_t>::max();
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  file.seekg(
+      std::max<std::streamoff>(static_cast<std::streamoff>(file.tellg()) - kRecordAndComment, 0));
+  const std::string tail(std::istreambuf_iterator<char>(file), {});
+  const std::size_t record = tail.rfind("PK\5\6");
+  return record != tail.npos && tail.size() - record >= kRecordBytes;
 }
 
 std::int64_t capped_size(std::uint64_t bytes) {
@@ -88,6 +103,7 @@ std::optional<std::string> Archive::around(const std::string& path) {
 
 Archive::Archive(std::string path, const Control& control) : path_(std::move(path)) {
   const Zip zip = open_zip(path_, control);
+  if (!has_end_record(path_)) refuse_damaged_zip();
   unz_global_info64 whole{};
   unzGetGlobalInfo64(zip.get(), &whole);
   // minizip-ng takes the size of this as 16 bits.
