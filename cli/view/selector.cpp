@@ -13,8 +13,7 @@ Rect rect_at(const Selector::Place& cell) { return {cell.first, cell.second, 1, 
 
 std::string Selector::str() const {
   const bool counted = count_ && count_->rect == carried_from_.value_or(*rect_);
-  return absl::StrCat("selection ", rect_->x.str(), ",", rect_->y.str(), ",", rect_->width.str(),
-                      ",", rect_->height.str(),
+  return absl::StrCat("selection ", rect_->str(),
                       counted ? " holds " + count_->population.str() : "");
 }
 

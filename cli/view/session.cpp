@@ -96,7 +96,7 @@ void Session::stop() {
     const std::scoped_lock lock(mutex_);
     playing_ = false;
   }
-  request([this] { tell([this](News& /*news*/) { journey_.reset(); }); });
+  request([this] { end_journey(); });
 }
 
 void Session::select(const std::optional<Rect>& rect) {
@@ -152,7 +152,7 @@ void Session::work() {
       stepping_ = true;
       action = [this, goal = journey_->goal] {
         arrive_at(goal);
-        tell([this](News& /*news*/) { journey_.reset(); });
+        end_journey();
       };
     } else if (!playing_ || news_.frame) {
       changed_.wait(lock);
@@ -247,11 +247,20 @@ void Session::tell(const std::function<void(News&)>& change) {
   wake_();
 }
 
-void Session::start_from(const Pattern& pattern, const std::string& name) {
-  snapshots_.start_from(*(now_ = pattern));
+void Session::end_journey() {
   tell([this](News& /*news*/) { journey_.reset(); });
-  undo_.clear();
+}
+
+void Session::start_run(const Pattern& pattern) {
+  now_ = pattern;
+  snapshots_.start_from(pattern);
   is_soup_ = false;
+  end_journey();
+}
+
+void Session::start_from(const Pattern& pattern, const std::string& name) {
+  start_run(pattern);
+  undo_.clear();
   show();
   tell([&](News& news) { news.name = name; });
 }
@@ -260,9 +269,7 @@ void Session::edit(const Pattern& pattern, bool undoable) {
   edited_ = true;
   if (undoable) undo_.push_back(*now_);
   if (undo_.size() > kMostUndo) undo_.pop_front();
-  snapshots_.start_from(*(now_ = pattern));
-  tell([this](News& /*news*/) { journey_.reset(); });
-  is_soup_ = false;
+  start_run(pattern);
   show();
 }
 

@@ -101,6 +101,8 @@ class Session {
   void send_cells(const Rect& rect);
   [[nodiscard]] Pattern without(const Rect& rect) const;
   [[nodiscard]] Pattern unbounded(const Pattern& pattern) const;
+  void end_journey();
+  void start_run(const Pattern& pattern);
   void start_from(const Pattern& pattern, const std::string& name);
   void edit(const Pattern& pattern, bool undoable);
   void show();

@@ -29,8 +29,7 @@ class Snapshots {
     if (kept_.size() <= kMost) return;
     // The one to drop leaves the smallest gap for its distance.
     const auto worth = [&](auto one) {
-      const BigInt distance =
-          std::max(one->first - pattern.generation(), pattern.generation() - one->first);
+      const BigInt distance = abs(one->first - pattern.generation());
       return ((std::next(one)->first - std::prev(one)->first) << 16) / (distance + 1);
     };
     auto least = std::next(kept_.begin());

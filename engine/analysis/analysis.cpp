@@ -34,8 +34,8 @@ std::optional<std::string> Analysis::speed() const {
 }
 
 std::string speed_text(const BigInt& dx, const BigInt& dy, const BigInt& period) {
-  const BigInt across = std::max(dx, -dx);
-  const BigInt down = std::max(dy, -dy);
+  const BigInt across = abs(dx);
+  const BigInt down = abs(dy);
   const BigInt common = gcd(gcd(across, down), period);
   const BigInt most = std::max(across, down) / common;
   const BigInt least = std::min(across, down) / common;

@@ -38,11 +38,7 @@ Tree reappearing(const Tree& now, const Tree& later, const Displacement& move) {
 }
 
 Residue power(Residue base, std::int64_t exponent) {
-  if (exponent < 0) return power(base.inverse(), -exponent);
-  Residue product(0, 1);
-  for (; exponent != 0; exponent /= 2, base = base * base)
-    product = exponent % 2 != 0 ? product * base : product;
-  return product;
+  return exponent < 0 ? base.inverse().power(-exponent) : base.power(exponent);
 }
 
 class EngineSearch {
@@ -224,8 +220,8 @@ class EngineSearch {
   CellList near_engine(const Tree& trail, const Displacement& spacing, const Part& engine) {
     constexpr int kLargestCluster = 256;
 
-    const BigInt across = std::max(spacing.dx, -spacing.dx);
-    const BigInt down = std::max(spacing.dy, -spacing.dy);
+    const BigInt across = abs(spacing.dx);
+    const BigInt down = abs(spacing.dy);
     const BigInt thickness = std::max(across, down);
     const auto start = across >= down ? &Rect::x : &Rect::y;
     const auto size = across >= down ? &Rect::width : &Rect::height;

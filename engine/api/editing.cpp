@@ -194,12 +194,16 @@ int Pattern::state_at(const BigInt& x, const BigInt& y) const {
   return cells[down.low_bits(tree.leaf_level()) * kLeafSide + across.low_bits(tree.leaf_level())];
 }
 
+void check_listable(const Pattern& pattern, const BigInt& count, const char* things) {
+  if (count > most_listed_cells(Pattern::State::of(pattern).engine->budget))
+    throw Error(Failure::kMemory, "out of memory: " + count.str() + " " + things +
+                                      " are too many to list; crop the pattern first");
+}
+
 std::vector<PlacedCell> Pattern::cells() const {
   const Tree& tree = state_->file.cells;
   const BigInt count = population();
-  if (count > most_listed_cells(state_->engine->budget))
-    throw Error(Failure::kMemory, "out of memory: " + count.str() +
-                                      " cells are too many to list; crop the pattern first");
+  check_listable(*this, count, "cells");
   return state_->engine->with_second_try([&] {
     std::vector<PlacedCell> listed;
     listed.reserve(*count.to_int64());

@@ -8,6 +8,8 @@ namespace hashlife {
 Pattern edited(const Pattern& pattern, absl::FunctionRef<Tree(const Tree&)> edit);
 // Throws Failure::kUsage unless the pattern's rule has that state.
 void check_state(const Pattern& pattern, int state);
+// Throws Failure::kMemory if a list of so many `things` would not fit the pattern's universe.
+void check_listable(const Pattern& pattern, const BigInt& count, const char* things);
 // Its cells in that store.
 Tree cells_in(const Pattern& pattern, Store& store);
 

@@ -27,9 +27,8 @@ Tree cells_for(const Pattern& host, const Pattern& other) {
 // These questions are answered as on the endless plane, which would be wrong near an edge.
 void check_clear_of_edges(const Pattern& pattern, const BigInt& margin) {
   const auto box = pattern.bounding_box();
-  if (!box) return;
-  const Rect around = box->widened(margin);
-  if (overlap(Pattern::State::of(pattern).file.rule.grid().area(around), around) == around) return;
+  if (!box || Pattern::State::of(pattern).file.rule.grid().room_around(*box, margin) == margin)
+    return;
   throw Error(Failure::kUsage,
               "cells lie at an edge of the grid, where objects and copies cannot be told; crop the "
               "pattern, or give it a rule without a grid");
@@ -126,10 +125,8 @@ std::vector<Match> Pattern::find(const Pattern& small, const Likeness& likeness)
     std::vector<Match> matches;
     for (const auto& [cells, match] : needles_of(*this, small, likeness)) {
       const Tree places = places_of(state_->file.cells, cells, match.box.widened(likeness.border));
-      const BigInt count = engine.driver.counter().population(places) + std::ssize(matches);
-      if (count > most_listed_cells(engine.budget))
-        throw Error(Failure::kMemory, "out of memory: " + count.str() +
-                                          " copies are too many to list; crop the pattern first");
+      check_listable(*this, engine.driver.counter().population(places) + std::ssize(matches),
+                     "copies");
       scan_runs(places, [&, &found = match](const Run& run) {
         for (std::int64_t i = 0; i < run.length; ++i)
           matches.push_back({found.box.moved(places.x() + run.x + i, places.y() + run.y),

@@ -119,6 +119,8 @@ class BigInt {
   LargePointer large_;  // Set exactly when the value does not fit small_.
 };
 
+inline BigInt abs(const BigInt& value) { return value < 0 ? -value : value; }
+
 // Divides and rounds down, also below zero. The divisor must be positive.
 inline BigInt floor_divide(const BigInt& value, const BigInt& divisor) {
   return (value < 0 ? value - divisor + 1 : value) / divisor;

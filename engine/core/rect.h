@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include <string>
 #include "engine/core/bigint.h"
 
 namespace hashlife {
@@ -19,6 +20,11 @@ struct Rect {
   }
   [[nodiscard]] Rect widened(const BigInt& margin) const {
     return {x - margin, y - margin, width + margin * 2, height + margin * 2};
+  }
+
+  // As --region takes it: X,Y,W,H.
+  [[nodiscard]] std::string str() const {
+    return x.str() + "," + y.str() + "," + width.str() + "," + height.str();
   }
 
   friend bool operator==(const Rect&, const Rect&) = default;

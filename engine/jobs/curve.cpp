@@ -143,10 +143,8 @@ class CurveTracer {
   }
 
   [[nodiscard]] Sample sample_at(const Pattern& earlier, const BigInt& goal) const {
-    Watch watch;
-    if (progress_)
-      watch.visit = [&](const Pattern& reached) { progress_(reached.generation(), goal); };
-    const Pattern pattern = earlier.advance(goal - earlier.generation(), watch);
+    const Pattern pattern =
+        earlier.advance(goal - earlier.generation(), watch_for(progress_, goal));
     return {pattern, {goal, request_.selection.of(pattern).population()}};
   }
 

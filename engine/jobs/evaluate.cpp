@@ -31,11 +31,9 @@ class Evaluation {
     Generations::Cursor cursor = request_->generations.from(last);
     if (request_->until) {
       const BigInt end = *cursor.last();
-      const Watch watch = {[&](const Pattern& reached) {
-        if (*progress_) (*progress_)(reached.generation(), end);
-      }};
+
       const auto found = first_where(pattern_, request_->generations, request_->selection,
-                                     *request_->until, watch);
+                                     *request_->until, watch_for(*progress_, end));
       if (!found) throw never_met(*request_->until, request_->generations, pattern_);
       pattern_ = *found;
       cursor = Generations().from(pattern_.generation());
@@ -139,16 +137,19 @@ void check_request(const Request& request) {
 }
 
 // A pattern may replace its own file, but not the others that are in it.
-void check_spares_list(const Universe& universe, const Request& request) {
+Pattern load_input(const Universe& universe, const Request& request) {
+  if (!request.save_path) return universe.load(request.path, request.rules);
   const auto [file, number] = file_and_number(request.path);
-  if (!request.save_path || file == "-" || !is_same_file(file, *request.save_path)) return;
-  ReadContext context = {.more_follow = number > 1};
-  if (number <= 1)
-    Pattern::State::read(universe, [&, &path = file](Store& store) {
+  if (file == "-" || !is_same_file(file, *request.save_path))
+    return universe.load(request.path, request.rules);
+  if (number <= 1) {
+    ReadContext context;
+    Pattern first = Pattern::State::read(universe, [&, &path = file](Store& store) {
       return read_pattern(store, path, request.rules, context);
     });
-  if (context.more_follow)
-    throw Error(Failure::kUsage, "saving to " + file + " would lose the other patterns in it");
+    if (!context.more_follow) return first;
+  }
+  throw Error(Failure::kUsage, "saving to " + file + " would lose the other patterns in it");
 }
 
 void run_evaluation(const Pattern& pattern, const Request& request,
@@ -164,6 +165,11 @@ void run_evaluation(const Pattern& pattern, const Request& request,
 
 }  // namespace
 
+Watch watch_for(const Progress& progress, const BigInt& goal) {
+  if (!progress) return {};
+  return {[&](const Pattern& reached) { progress(reached.generation(), goal); }};
+}
+
 Record record_of(const Pattern& pattern) {
   return {pattern.rule(), pattern.generation(), pattern.population(), pattern.bounding_box(),
           pattern.digest()};
@@ -172,8 +178,7 @@ Record record_of(const Pattern& pattern) {
 void evaluate(const Universe& universe, const Request& request,
               absl::FunctionRef<void(const Record&)> report, const Progress& progress) {
   check_request(request);
-  check_spares_list(universe, request);
-  run_evaluation(universe.load(request.path, request.rules), request, report, progress);
+  run_evaluation(load_input(universe, request), request, report, progress);
 }
 
 void evaluate(const Pattern& pattern, const Request& request,

@@ -44,6 +44,8 @@ Record record_of(const Pattern& pattern);
 
 // Called whenever the whole pattern has reached a generation on its way to `goal`.
 using Progress = std::function<void(const BigInt& reached, const BigInt& goal)>;
+// Tells `progress`, if that is set. Both arguments must outlive the watch.
+Watch watch_for(const Progress& progress, const BigInt& goal);
 
 // Reports each generation as soon as it is reached, and then saves the last. Throws Error; the
 // records that were reported before that are still valid.

@@ -34,10 +34,7 @@ std::size_t count_within(const Generations& generations, const Pattern& pattern,
 void each_generation(Pattern pattern, const Generations& generations, const Progress& progress,
                      absl::FunctionRef<void(const Pattern&)> visit) {
   for (auto cursor = generations.from(pattern.generation()); const auto goal = cursor.next();) {
-    Watch watch;
-    if (progress)
-      watch.visit = [&](const Pattern& reached) { progress(reached.generation(), *goal); };
-    pattern = pattern.advance(*goal - pattern.generation(), watch);
+    pattern = pattern.advance(*goal - pattern.generation(), watch_for(progress, *goal));
     visit(pattern);
   }
 }

@@ -73,8 +73,7 @@ class Plotter {
                         request_.logarithmic_x, request_.logarithmic_y, request_.divisor_power};
     std::vector<std::string> notes;
     if (const auto& region = request_.selection.region)
-      notes.push_back(absl::StrCat("In the region ", region->x.str(), ",", region->y.str(), ",",
-                                   region->width.str(), ",", region->height.str()));
+      notes.push_back("In the region " + region->str());
     if (request_.selection.live) notes.emplace_back("Live cells only");
     if (std::ranges::any_of(all_, &Series::sampled))
       notes.emplace_back("Sampled, and more closely where the curve turns");

@@ -27,11 +27,7 @@ std::string request_text(const ReportRequest& request, const FileList& files) {
                          " output-dir=", batch->output_folder.value_or(""),
                          " output-format=", batch->output_extension);
   if (batch != nullptr) {
-    if (const auto& rect = batch->selection.region)
-      absl::StrAppend(
-          &text, " region=",
-          absl::StrJoin({rect->x.str(), rect->y.str(), rect->width.str(), rect->height.str()},
-                        ","));
+    if (const auto& rect = batch->selection.region) absl::StrAppend(&text, " region=", rect->str());
     absl::StrAppend(&text, batch->selection.live ? " live" : "",
                     batch->until ? " until=" + batch->until->str() : "");
   }

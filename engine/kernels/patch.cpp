@@ -6,22 +6,6 @@
 #include <vector>
 
 namespace hashlife {
-namespace {
-
-template <typename Visit>
-void each_placed_leaf(const Store& store, const Quad& square, int level, int leaf_level,
-                      std::ptrdiff_t x, std::ptrdiff_t y, const Visit& visit) {
-  const std::ptrdiff_t half = std::ptrdiff_t{1} << --level;
-  for (std::ptrdiff_t i = 0; i < 4; ++i) {
-    const Id child = square.children()[i];
-    if (child == kEmpty) continue;
-    level == leaf_level ? visit(child, x + i % 2 * half, y + i / 2 * half)
-                        : each_placed_leaf(store, store.quad(child), level, leaf_level,
-                                           x + i % 2 * half, y + i / 2 * half, visit);
-  }
-}
-
-}  // namespace
 
 Patch::Patch(std::ptrdiff_t x, std::ptrdiff_t y, std::ptrdiff_t width, std::ptrdiff_t height)
     : cells_(new std::uint8_t[width * height]), window_{cells_.get(), width, x, y, width, height} {}
@@ -32,21 +16,21 @@ Patch::Patch(const Store& store, const Quad& square, int level, int leaf_level) 
   std::ptrdiff_t north = west;
   std::ptrdiff_t east = 0;
   std::ptrdiff_t south = 0;
-  each_placed_leaf(store, square, level, leaf_level, 0, 0,
-                   [&](Id /*id*/, std::ptrdiff_t x, std::ptrdiff_t y) {
-                     west = std::min(west, x);
-                     north = std::min(north, y);
-                     east = std::max(east, x + side);
-                     south = std::max(south, y + side);
-                   });
+  each_leaf(store, square, level, leaf_level, [&](Id /*id*/, std::ptrdiff_t x, std::ptrdiff_t y) {
+    west = std::min(west, x);
+    north = std::min(north, y);
+    east = std::max(east, x + side);
+    south = std::max(south, y + side);
+    return true;
+  });
   if (east == 0) return;
   *this = Patch(west, north, east - west, south - north);
   std::fill_n(window_.cells, window_.width * window_.height, 0);
-  each_placed_leaf(
-      store, square, level, leaf_level, -west, -north,
-      [&](Id id, std::ptrdiff_t x, std::ptrdiff_t y) {
-        unpack(store.leaf(id), leaf_level, Bytes{window_.cells, window_.stride}.at(x, y));
-      });
+  each_leaf(store, square, level, leaf_level, [&](Id id, std::ptrdiff_t x, std::ptrdiff_t y) {
+    unpack(store.leaf(id), leaf_level,
+           Bytes{window_.cells, window_.stride}.at(x - west, y - north));
+    return true;
+  });
 }
 
 void Patch::trim() {

@@ -13,7 +13,7 @@ constexpr std::size_t kLongestLabel = 8;
 
 // Exact, and in a form that the command line accepts: 25000, or 2.5e9.
 std::string exact_text(const BigInt& number) {
-  const std::string digits = std::max(number, -number).str();
+  const std::string digits = abs(number).str();
   std::string mantissa = digits.substr(0, digits.find_last_not_of('0') + 1);
   if (mantissa.size() > 1) mantissa = absl::StrCat(mantissa.substr(0, 1), ".", mantissa.substr(1));
   const std::string power = absl::StrCat(mantissa, "e", digits.size() - 1);
@@ -128,7 +128,7 @@ void Margins::draw_axes(Image& page, const Viewport& view) const {
 
 void Margins::write_line(Image& page, int y, const std::string& words, const BigInt& number) const {
   const int x = std::max(left_, 3 * letters_.dot());
-  const std::string digits = std::max(number, -number).str();
+  const std::string digits = abs(number).str();
   const std::string about = absl::StrCat(number < 0 ? "~-" : "~", digits.substr(0, 1), ".",
                                          digits.substr(1, 3), "e", digits.size() - 1);
   for (const std::string& text :

@@ -148,7 +148,7 @@ void define_pattern(py::module_& module) {
           "rule"_a, "rules"_a = Folders(), "The same cells under another rule.")
       .def("live", derived<&Pattern::live>, "Without History's trails or Generations' dying cells.")
       .def("canonical", derived<&Pattern::canonical>,
-           "The same one for all rotations, reflections and places.")
+           "The same one for any place, and any orientation that the rule treats alike.")
       .def("cells", cells_of, "states"_a = false, "Each (x, y) in reading order, or (x, y, state).")
       .def(
           "__getitem__",

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include "engine/rules/scanner.h"
 
 namespace hashlife {
@@ -112,6 +113,13 @@ std::string Grid::str() const {
 Rect Grid::area(const Rect& extent) const {
   return {width == 0 ? extent.x : -(width / 2), height == 0 ? extent.y : -(height / 2),
           width == 0 ? extent.width : width, height == 0 ? extent.height : height};
+}
+
+BigInt Grid::room_around(const Rect& box, BigInt most) const {
+  const Rect all = area();
+  if (width != 0) most = std::min({most, box.x - all.x, all.x + width - box.x - box.width});
+  if (height != 0) most = std::min({most, box.y - all.y, all.y + height - box.y - box.height});
+  return most;
 }
 
 std::vector<Grid::Seam> Grid::seams(const Rect& area, std::int64_t depth) const {

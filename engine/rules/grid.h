@@ -52,6 +52,8 @@ struct Grid {
 
   // Its cells. Along an unbounded side, those of `extent`.
   [[nodiscard]] Rect area(const Rect& extent = {}) const;
+  // The fewest cells between the box and an edge, or `most` if that is fewer.
+  [[nodiscard]] BigInt room_around(const Rect& box, BigInt most) const;
 
   // What the cells see beyond an edge: `to` is the image of `from`, turned and then moved.
   struct Seam {

@@ -22,15 +22,14 @@ class Residue {
   }
   friend bool operator==(Residue, Residue) = default;
 
-  // The multiplicative inverse, which by Fermat's little theorem is the value to the power p - 2.
-  [[nodiscard]] Residue inverse() const {
-    Residue power(0, 1);
-    for (int bit = 127; bit-- > 0;) {
-      power = power * power;
-      if (((kTop - kGap - 2) >> bit & 1) != 0) power = power * *this;
-    }
-    return power;
+  [[nodiscard]] Residue power(__uint128_t exponent) const {
+    Residue product(0, 1);
+    for (Residue base = *this; exponent != 0; exponent /= 2, base = base * base)
+      product = exponent % 2 != 0 ? product * base : product;
+    return product;
   }
+  // The multiplicative inverse, which by Fermat's little theorem is the value to the power p - 2.
+  [[nodiscard]] Residue inverse() const { return power(kTop - kGap - 2); }
 
   friend Residue operator*(Residue a, Residue b) {
     const Wide bottom = Wide{a.low()} * b.low();

@@ -59,25 +59,32 @@ Tree narrowed(const Tree& tree, std::span<const std::size_t> choices) {
 
 using LeafVisitor = absl::FunctionRef<bool(Id, std::int64_t, std::int64_t)>;
 
-bool each_leaf(const Tree& tree, Id id, int level, std::int64_t x, std::int64_t y,
-               LeafVisitor visit) {
-  if (id == kEmpty) return true;
-  if (level == tree.leaf_level()) return visit(id, x, y);
-  const Quad quad = tree.store().quad(id);
+bool each_leaf_from(const Store& store, const Quad square, int level, int leaf_level,
+                    std::int64_t x, std::int64_t y, LeafVisitor visit) {
   const std::int64_t half = std::int64_t{1} << --level;
-  return each_leaf(tree, quad.nw, level, x, y, visit) &&
-         each_leaf(tree, quad.ne, level, x + half, y, visit) &&
-         each_leaf(tree, quad.sw, level, x, y + half, visit) &&
-         each_leaf(tree, quad.se, level, x + half, y + half, visit);
+  const auto within = [&](Id id, std::int64_t left, std::int64_t top) {
+    if (id == kEmpty) return true;
+    return level == leaf_level
+               ? visit(id, left, top)
+               : each_leaf_from(store, store.quad(id), level, leaf_level, left, top, visit);
+  };
+  return within(square.nw, x, y) && within(square.ne, x + half, y) &&
+         within(square.sw, x, y + half) && within(square.se, x + half, y + half);
 }
 
 constexpr std::array<std::size_t, 9> kMiddleFirst = {4, 0, 1, 2, 3, 5, 6, 7, 8};
 
 }  // namespace
 
+bool each_leaf(const Store& store, const Quad& square, int level, int leaf_level,
+               LeafVisitor visit) {
+  assert(level < 63);
+  return each_leaf_from(store, square, level, leaf_level, 0, 0, visit);
+}
+
 bool each_leaf(const Tree& tree, LeafVisitor visit) {
-  assert(tree.level() < 63);
-  return each_leaf(tree, tree.root(), tree.level(), 0, 0, visit);
+  return each_leaf(tree.store(), tree.store().quad(tree.root()), tree.level(), tree.leaf_level(),
+                   visit);
 }
 
 Tree trimmed(const Tree& tree) { return narrowed(tree, kMiddleFirst); }

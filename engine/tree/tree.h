@@ -65,6 +65,9 @@ Tree reframed(const Tree& tree, const BigInt& x, const BigInt& y, int level);
 // Visits the leaves that hold cells, with their corners counted from the tree's, until `visit`
 // returns false. True if it saw them all. The level must be below 63.
 bool each_leaf(const Tree& tree, absl::FunctionRef<bool(Id, std::int64_t x, std::int64_t y)> visit);
+// The same for a square that need not be stored.
+bool each_leaf(const Store& store, const Quad& square, int level, int leaf_level,
+               absl::FunctionRef<bool(Id, std::int64_t x, std::int64_t y)> visit);
 
 // Nothing for an empty tree. Visits only the distinct squares along the four edges.
 std::optional<Rect> bounding_box(const Tree& tree);

@@ -29,16 +29,11 @@ Stretch advance_within_edges(const Stepper& way, const Start& start, Order order
   const int range = start.kernel.rule().range();
   const bool seamless = grid.seamless();
   const Rect box = bounding_box(start.tree).value_or(Rect());
-  const Rect area = grid.area();
-
   // The cells that light may cross in this stretch.
   BigInt room = order.limit * range;
-  for (const auto& [first, size] :
-       {std::pair(&Rect::x, &Rect::width), std::pair(&Rect::y, &Rect::height)}) {
-    const BigInt before = box.*first - area.*first;
-    if (area.*size != 0)
-      room =
-          std::min(room, seamless ? area.*size : std::min(before, area.*size - box.*size - before));
+  if (!seamless) room = grid.room_around(box, room);
+  for (const BigInt side : {grid.width, grid.height}) {
+    if (side != 0) room = std::min(room, side);
   }
   // Powers of two find more of their results in the memo.
   const BigInt most = std::max(room / range, BigInt(1));

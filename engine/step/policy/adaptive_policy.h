@@ -19,9 +19,9 @@ class AdaptivePolicy : public Policy {
 
   Order next(const Situation& now) override {
     // A period search comes first, but its experiments use the flat grid or the box if that is due.
-    const std::optional<Order> flat = flat_.next(now, periods_.wanted_cost(now));
-    const std::optional<Order> box =
-        flat ? std::nullopt : box_.next(now, periods_.wanted_cost(now));
+    const double wanted_cost = periods_.wanted_cost(now);
+    const std::optional<Order> flat = flat_.next(now, wanted_cost);
+    const std::optional<Order> box = flat ? std::nullopt : box_.next(now, wanted_cost);
     if (std::optional<Order> periods = periods_.next(now)) {
       periods->search.way =
           flat ? Way::kFlatGrid : (streams_.axes().any() ? Way::kStreams : Way::kHashing);
@@ -114,10 +114,12 @@ class AdaptivePolicy : public Policy {
         return periods_.note_own(order, outcome);
       case Way::kTiles:
       case Way::kRows:
-        if (outcome.generations > 0) schedule_ = {};
-        if (outcome.generations > 0) break;
-        tiles_.note_failure();
-        box_.give_up();
+        if (outcome.generations > 0) {
+          schedule_ = {};
+        } else {
+          tiles_.note_failure();
+          box_.give_up();
+        }
         break;
       case Way::kHashing:
       case Way::kStreams:

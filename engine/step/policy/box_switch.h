@@ -27,12 +27,7 @@ class BoxSwitch {
 
     // Beyond an edge lie copies of the pattern, which would swell the box.
     const Rect area = rule.grid().area();
-    BigInt room = now.left * rule.range();
-    if (area.width != 0)
-      room = std::min({room, box.x - area.x, area.x + area.width - box.x - box.width});
-    if (area.height != 0)
-      room = std::min({room, box.y - area.y, area.y + area.height - box.y - box.height});
-    const BigInt limit = room / rule.range();
+    const BigInt limit = rule.grid().room_around(box, now.left * rule.range()) / rule.range();
     if (limit == 0 && area.width * area.height > kBaseCasesInGrid << 2 * now.kernel.level())
       return std::nullopt;
 
