@@ -105,6 +105,7 @@ class CurveTracer {
       close_in(recent_[0], recent_[1], recent_[2]);
       recent_.pop_front();
     }
+    if (points_.empty()) throw Error(Failure::kUsage, "dividing by t needs a generation after 0");
     if (request_.until && !end) throw never_met(*request_.until, request_.generations, start);
   }
 
@@ -123,7 +124,7 @@ class CurveTracer {
                                  " generations; give the range a longer stride, or none"));
       }
     }
-    if (count == 0) throw Error(Failure::kUsage, "dividing by t needs a generation after 0");
+
     return count;
   }
 

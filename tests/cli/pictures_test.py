@@ -164,6 +164,7 @@ class RefusalTest(ProgramTest):
             (("plot", GUN, "-g", "0..9", "-o", "p.png"), ".svg"),
             (("render", GUN, "--size", "30", "--axes", "-o", "p.png"), "too small"),
             (("plot", GUN, "-g", "0", "--divide", "t", "-o", "p.svg"), "after 0"),
+            (("plot", GUN, "-g0..9", "--divide=t", "--until=pop>0", "-o", "p.svg"), "after 0"),
             (("plot", GUN, "-o", "p.svg"), "--generations"),
         )
         for arguments, words in cases:
