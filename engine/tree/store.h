@@ -110,7 +110,7 @@ class Store {
     FreeSlots& free_slots = std::is_same_v<T, Quad> ? free_quads_ : free_leaves_;
     if (collects_always_) collect_now();
     while (!table<T>().refill(free_slots, values.size())) make_room<T>(on_this_thread);
-    table<T>().intern(values, ids, free_slots);
+    table<T>().intern(values, ids, free_slots, false);
   }
   template <typename T>
   Id intern(const T& value) {

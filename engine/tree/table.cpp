@@ -10,7 +10,6 @@ namespace {
 
 // Capacities are multiples of this.
 constexpr std::size_t kGranule = 1024;
-constexpr std::size_t kSmallBatch = 8;
 constexpr std::size_t kWordsPerClaim = kMaxBatch / 64;
 
 // At most two thirds full, which keeps the runs of linear probing short.
@@ -80,7 +79,8 @@ void Table<T>::take_back(FreeSlots& free_slots) {
 }
 
 template <typename T>
-inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, FreeSlots& free_slots) {
+inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, FreeSlots& free_slots,
+                                bool shared) {
   for (std::size_t at = home(hash);; at = after(at)) {
     Entry& entry = index_.as<Entry>()[at];
     std::uint32_t found = entry.load(std::memory_order_acquire);
@@ -89,7 +89,10 @@ inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, FreeSlots& f
       const Id slot = free_slots.slots[free_slots.count - 1];
       slot_of(slot).value = value;
       if constexpr (kFlag == 0) slot_of(slot).link.store(kNoLink, kRelaxed);
-      if (entry.compare_exchange_strong(found, mixed(slot, hash), std::memory_order_acq_rel)) {
+      // An exchange waits for all earlier reads, which would otherwise overlap with later ones.
+      if (!shared) entry.store(mixed(slot, hash), kRelaxed);
+      if (!shared ||
+          entry.compare_exchange_strong(found, mixed(slot, hash), std::memory_order_acq_rel)) {
         --free_slots.count;
         return slot | kFlag;
       }
@@ -100,24 +103,16 @@ inline Id Table<T>::find_or_add(const T& value, std::uint32_t hash, FreeSlots& f
 }
 
 template <typename T>
-void Table<T>::intern(std::span<const T> values, Id* ids, FreeSlots& free_slots) {
+void Table<T>::intern(std::span<const T> values, Id* ids, FreeSlots& free_slots, bool shared) {
   assert(values.size() <= free_slots.count);
   const Entry* index = index_.as<Entry>();
-  std::uint32_t* hashes = ids;  // Each is replaced by its id in the last loop.
+  std::uint32_t* hashes = ids;  // Each is replaced by its id in the second loop.
   for (std::size_t i = 0; i < values.size(); ++i) {
     hashes[i] = hash_of(values[i]);
     __builtin_prefetch(index + home(hashes[i]));
   }
-  // The slots are prefetched too, except in a small batch, where the processor looks that far ahead
-  // by itself.
-  for (std::size_t i = values.size() > kSmallBatch ? 0 : values.size(); i < values.size(); ++i) {
-    const std::size_t at = home(hashes[i]);
-    const Id likely_slot = std::min(mixed(index[at].load(kRelaxed), hashes[i]),
-                                    mixed(index[after(at)].load(kRelaxed), hashes[i]));
-    __builtin_prefetch(&slot_of(likely_slot < capacity_ ? likely_slot : kEmpty));
-  }
   for (std::size_t i = 0; i < values.size(); ++i) {
-    ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], free_slots);
+    ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], free_slots, shared);
   }
 }
 

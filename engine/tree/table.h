@@ -59,8 +59,9 @@ class Table {
   bool refill(FreeSlots& free_slots, std::size_t count) {
     return free_slots.count >= count || claim(free_slots, count);
   }
-  // There must be a free slot for each value. The batch overlaps its waits for memory.
-  void intern(std::span<const T> values, Id* ids, FreeSlots& free_slots);
+  // There must be a free slot for each value. The batch overlaps its waits for memory. `shared`
+  // says whether other threads may be interning.
+  void intern(std::span<const T> values, Id* ids, FreeSlots& free_slots, bool shared);
   void take_back(FreeSlots& free_slots);
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
@@ -128,7 +129,7 @@ class Table {
   [[nodiscard]] Id mixed(std::uint32_t entry, std::uint32_t hash) const {
     return entry ^ hash << slot_bits_;
   }
-  Id find_or_add(const T& value, std::uint32_t hash, FreeSlots& free_slots);
+  Id find_or_add(const T& value, std::uint32_t hash, FreeSlots& free_slots, bool shared);
   void reindex(std::size_t first_word, std::size_t end_word);
   void map(std::size_t capacity);
 

@@ -24,18 +24,16 @@ class FirstStage {
         room_(room),
         use_links_(use_links),
         corners_(frame.ids(4 * squares.size())) {
-    constexpr std::size_t kSquaresAhead = 6;
     const Slot<Quad>* const cells = slots_;
     Id* const corners = corners_;
     auto* const unlinked = frame.scratch<std::uint16_t>(4 * squares.size());
-    const auto prefetch = [&](const Quad& square) {
+    for (const Quad& square : squares) {
       for (const Id child : {square.nw, square.ne, square.sw, square.se})
         __builtin_prefetch(cells + child);
-    };
+    }
 
     std::size_t count = 0;
     for (std::size_t i = 0; i < squares.size(); ++i) {
-      if (i + kSquaresAhead < squares.size()) prefetch(squares[i + kSquaresAhead]);
       const std::array children = {cells + squares[i].nw, cells + squares[i].ne,
                                    cells + squares[i].sw, cells + squares[i].se};
       const auto nine = nine_windows(children[0]->value, children[1]->value, children[2]->value,

@@ -10,11 +10,10 @@ namespace {
 
 using Miss = Misses::Miss;
 
-// Enough loads in flight to keep the memory busy. Other distances change the time by under 3%.
-constexpr std::size_t kLookAhead = 24;
-
 // Counting hits costs a third more, and a sample of the batches shows well enough what is in use.
-constexpr unsigned kCountHitsOneIn = 4;
+// They are taken in runs, so that the choice can be predicted.
+constexpr unsigned kCountHitsOneIn = 8;
+constexpr unsigned kBatchesInRun = 32;
 
 // Insertions between a worker's reports.
 constexpr std::size_t kReportEvery = 512;
@@ -24,32 +23,24 @@ struct Probe {
   MemoTable::Bucket* bucket;
 };
 
-Probe aim(const MemoTable::View& memo, const Quad& square) {
-  const std::uint64_t hash = MemoTable::Key::of(square).hash;
-  MemoTable::Bucket* bucket = memo.bucket(hash);
-  __builtin_prefetch(bucket);
-  return {hash, bucket};
+// All the buckets are asked for before any is read, so the waits for memory overlap.
+void aim_all(const MemoTable::View memo, std::span<const Quad> squares, Probe* probes) {
+  for (const Quad& square : squares) {
+    const std::uint64_t hash = MemoTable::Key::of(square).hash;
+    *probes = {hash, memo.bucket(hash)};
+    __builtin_prefetch(probes++->bucket);
+  }
 }
 
 // Returns the end of the misses.
 template <bool kShared, bool kCountHits>
-Miss* probe_all(const MemoTable::View& shared_memo, std::span<const Quad> squares, Probe* probes,
-                Id* results, Miss* misses) {
-  const MemoTable::View memo = shared_memo;
-  const auto probe = [&](std::size_t i) {
+Miss* probe_all(std::span<const Quad> squares, const Probe* probes, Id* results, Miss* misses) {
+  for (std::size_t i = 0; i < squares.size(); ++i) {
     const MemoTable::Key key{squares[i].words()[0], probes[i].hash};
     const bool hit = MemoTable::View::find<kShared, kCountHits>(*probes[i].bucket, key, results[i]);
     misses->position = static_cast<std::uint16_t>(i);
     misses += hit ? 0 : 1;
-  };
-  const std::size_t ahead = std::min(squares.size(), kLookAhead);
-  for (std::size_t i = 0; i < ahead; ++i) probes[i] = aim(memo, squares[i]);
-  std::size_t i = 0;
-  for (; i < squares.size() - ahead; ++i) {
-    probes[i + kLookAhead] = aim(memo, squares[i + kLookAhead]);
-    probe(i);
   }
-  for (; i < squares.size(); ++i) probe(i);
   return misses;
 }
 
@@ -73,10 +64,7 @@ std::size_t merge_repeats(Worker& worker, const Quad* squares, const Probe* prob
 template <bool kShared>
 void insert(const MemoTable::View memo, std::span<const Quad> squares, const Id* results,
             MemoTable::InsertCounts& counts) {
-  // These buckets were read not long ago.
-  constexpr std::size_t kAhead = 8;
   for (std::size_t i = 0; i < squares.size(); ++i) {
-    if (i + kAhead < squares.size()) aim(memo, squares[i + kAhead]);
     const MemoTable::Key key = MemoTable::Key::of(squares[i]);
     MemoTable::Bucket* bucket = memo.bucket(key.hash);
     memo.sample(bucket, key, counts);
@@ -92,13 +80,13 @@ Misses::Misses(Worker& worker, Worker::Frame& frame, Memo::Tag tag, int level,
   const std::size_t size = squares.size();
   auto* probes = frame.scratch<Probe>(size);
   auto* misses = frame.scratch<Miss>(size);
-  const MemoTable::View view = worker.memo().view(worker.memo().table_of(level), tag);
+  aim_all(worker.memo().view(worker.memo().table_of(level), tag), squares, probes);
 
-  const bool count_hits = ++worker.lookups * 0x9e3779b1U <= ~0U / kCountHitsOneIn;
+  const bool count_hits = ++worker.lookups / kBatchesInRun % kCountHitsOneIn == 0;
   const auto probe = worker.shared()
                          ? (count_hits ? probe_all<true, true> : probe_all<true, false>)
                          : (count_hits ? probe_all<false, true> : probe_all<false, false>);
-  misses_ = {misses, probe(view, squares, probes, results, misses)};
+  misses_ = {misses, probe(squares, probes, results, misses)};
   static_assert(sizeof(Probe) == sizeof(Quad));
   auto* distinct = static_cast<Quad*>(static_cast<void*>(probes));
   distinct_ = {distinct, merge_repeats(worker, squares.data(), probes, misses_, distinct)};

@@ -86,7 +86,7 @@ void MemoTable::set_buckets(std::size_t count) {
 bool MemoTable::should_grow() const {
   // Far beyond the caches, a larger table also makes every lookup slower.
   constexpr std::size_t kLarge = std::size_t{1} << 20;
-  const std::size_t buckets_per_repeat = buckets_ < kLarge ? 6 : 3;
+  const std::size_t buckets_per_repeat = buckets_ < kLarge ? 4 : 3;
   if (!large()) return insertions_ >= buckets_ + 2 * kMinBuckets;
   // One key that thrashes in the sample can make the estimate exceed the insertions.
   return std::min(repeats_.load(), insertions_.load()) >= buckets_ / buckets_per_repeat;

@@ -101,7 +101,7 @@ class alignas(64) Worker : public RootSet {
         if (!table.refill(free_slots, values.size())) store().make_room<T>(parallel_for);
       });
     }
-    table.intern(values, ids, free_slots);
+    table.intern(values, ids, free_slots, shared());
   }
   template <typename T>
   Id intern(const T& value) {
