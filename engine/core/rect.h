@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <string>
+
 #include "engine/core/bigint.h"
 
 namespace hashlife {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "engine/core/hash_map.h"
+#include "engine/core/prefetch.h"
 #include "engine/formats/macrocell.h"
 #include "engine/tree/packing.h"
 
@@ -33,19 +34,19 @@ class NodeWriter {
       children = write_patches(store_.leaf(id));
     } else {
       const std::array<Id, 4> quarters = store_.quad(id).children();
-      for (const Id quarter : quarters) prefetch(quarter, level - 1);
+      for (const Id quarter : quarters) look_ahead(quarter, level - 1);
       for (std::size_t i = 0; i < children.size(); ++i) children[i] = write(quarters[i], level - 1);
     }
     return write_parent(id, level, children);
   }
 
  private:
-  void prefetch(Id id, int level) const {
+  void look_ahead(Id id, int level) const {
     squares_.prefetch(id);
     if (level == leaf_level_) {
-      __builtin_prefetch(&store_.leaf(id));
+      prefetch(&store_.leaf(id));
     } else {
-      __builtin_prefetch(&store_.quad(id));
+      prefetch(&store_.quad(id));
     }
   }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "engine/core/prefetch.h"
 #include "engine/rules/cell_rule.h"
 #include "engine/tree/packing.h"
 
@@ -145,7 +146,7 @@ void Kernel::advance_squares(Store& store, std::span<const Quad> squares, int ge
                              Leaf* middles) const {
   // Prefetches the children if they are leaves. Otherwise the loop is empty.
   for (const Quad& square : level_ == leaf_level_ + 1 ? squares : squares.first(0)) {
-    for (const Id child : square.children()) __builtin_prefetch(&store.leaf(child));
+    for (const Id child : square.children()) prefetch(&store.leaf(child));
   }
   if (bitwise_) {
     return target_.advance_squares(circuits_, store.table<Leaf>(), squares, generations, middles);

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+
 #include "engine/rules/scanner.h"
 
 namespace hashlife {

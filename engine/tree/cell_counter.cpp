@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "engine/core/page_array.h"
+#include "engine/core/prefetch.h"
 
 namespace hashlife {
 namespace {
@@ -185,17 +186,16 @@ class CellCounter::Totals {
     const auto ahead = [&](std::size_t i, std::size_t steps, std::size_t end) {
       return ids[std::min(i + steps * kLookAhead, end - 1)];
     };
-    const auto prefetch = [&](std::size_t i, std::size_t end) {
-      __builtin_prefetch(&store_->quad(ahead(i, 3, end)));
-      for (const Id child : store_->quad(ahead(i, 2, end)).children())
-        __builtin_prefetch(&place(child));
+    const auto look_ahead = [&](std::size_t i, std::size_t end) {
+      prefetch(&store_->quad(ahead(i, 3, end)));
+      for (const Id child : store_->quad(ahead(i, 2, end)).children()) prefetch(&place(child));
     };
     int level = tree.level();
     for (; level > leaf_level_ && level_starts.back() < ids.size(); --level) {
       const std::size_t end = ids.size();
       for (std::size_t i = level_starts.back(); i < end; ++i) {
         stop_check_.poll();
-        prefetch(i, end);
+        look_ahead(i, end);
         for (const Id child : store_->quad(ids[i]).children()) {
           if (place(child) != kUnknown) continue;
           place(child) = kQueued;
@@ -205,7 +205,7 @@ class CellCounter::Totals {
       level_starts.push_back(end);
     }
     for (std::size_t i = level_starts.back(); i < ids.size(); ++i) {
-      __builtin_prefetch(&store_->leaf(ahead(i, 1, ids.size())));
+      prefetch(&store_->leaf(ahead(i, 1, ids.size())));
       add(ids[i], of_leaf(store_->leaf(ids[i])));
     }
     for (std::size_t below_end = ids.size(); level < tree.level(); ++level) {
@@ -213,9 +213,8 @@ class CellCounter::Totals {
       level_starts.pop_back();
       const Axes stride = stride_at(level, forwards_);
       for (std::size_t i = level_starts.back(); i < end; ++i) {
-        prefetch(i, end);
-        for (const Id child : store_->quad(ahead(i, 1, end)).children())
-          __builtin_prefetch(&total(child));
+        look_ahead(i, end);
+        for (const Id child : store_->quad(ahead(i, 1, end)).children()) prefetch(&total(child));
         add(ids[i], of_quad(store_->quad(ids[i]), stride));
       }
       for (std::size_t i = end; i < below_end && level > kHighestRemembered; ++i) forget(ids[i]);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/core/prefetch.h"
 #include "engine/tree/store.h"
 
 namespace hashlife {
@@ -36,7 +37,7 @@ void Marker::keep(Id id) {
       stop_check_.poll();
       for (const Id child : store_->quad(id).children()) {
         if (kept(child)) continue;
-        if ((child & kLeafFlag) == 0) __builtin_prefetch(&store_->quad(child));
+        if ((child & kLeafFlag) == 0) prefetch(&store_->quad(child));
         unvisited_.push_back(child);
       }
     }

@@ -14,6 +14,7 @@
 #include "engine/core/control.h"
 #include "engine/core/deep_stack.h"
 #include "engine/core/parallel_for.h"
+#include "engine/core/prefetch.h"
 #include "engine/tree/node.h"
 #include "engine/tree/table.h"
 
@@ -99,6 +100,12 @@ class Store {
   [[nodiscard]] Id child(Id id, unsigned quarter) const { return quad(id).children()[quarter]; }
   [[nodiscard]] std::array<Quad, 9> windows(const Quad& square) const {
     return nine_windows(quad(square.nw), quad(square.ne), quad(square.sw), quad(square.se));
+  }
+  // The children must be Quads.
+  void prefetch_children(std::span<const Quad> squares) const {
+    for (const Quad& square : squares) {
+      for (const Id child : {square.nw, square.ne, square.sw, square.se}) prefetch(&quads_[child]);
+    }
   }
 
   // Each returns the one id of a square, which it stores if it is new. That may collect garbage.

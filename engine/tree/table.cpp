@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "engine/core/error.h"
+#include "engine/core/prefetch.h"
 
 namespace hashlife {
 namespace {
@@ -109,7 +110,7 @@ void Table<T>::intern(std::span<const T> values, Id* ids, FreeSlots& free_slots,
   std::uint32_t* hashes = ids;  // Each is replaced by its id in the second loop.
   for (std::size_t i = 0; i < values.size(); ++i) {
     hashes[i] = hash_of(values[i]);
-    __builtin_prefetch(index + home(hashes[i]));
+    prefetch(index + home(hashes[i]));
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     ids[i] = values[i].empty() ? kEmpty : find_or_add(values[i], hashes[i], free_slots, shared);
@@ -178,7 +179,7 @@ void Table<T>::reindex(std::size_t first_word, std::size_t end_word) {
     for (std::uint64_t used = used_.as<std::uint64_t>()[word]; used != 0; used &= used - 1) {
       const auto slot = static_cast<Id>(word * 64 + static_cast<unsigned>(std::countr_zero(used)));
       const std::uint32_t hash = hash_of(slot_of(slot).value);
-      __builtin_prefetch(index + home(hash), 1);
+      prefetch(index + home(hash));
       batch[count] = {slot, hash};
       count += slot != kEmpty ? 1 : 0;
     }

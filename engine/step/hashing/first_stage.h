@@ -27,10 +27,7 @@ class FirstStage {
     const Slot<Quad>* const cells = slots_;
     Id* const corners = corners_;
     auto* const unlinked = frame.scratch<std::uint16_t>(4 * squares.size());
-    for (const Quad& square : squares) {
-      for (const Id child : {square.nw, square.ne, square.sw, square.se})
-        __builtin_prefetch(cells + child);
-    }
+    worker.store().prefetch_children(squares);
 
     std::size_t count = 0;
     for (std::size_t i = 0; i < squares.size(); ++i) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/core/prefetch.h"
+
 namespace hashlife {
 namespace {
 
@@ -28,7 +30,7 @@ void aim_all(const MemoTable::View memo, std::span<const Quad> squares, Probe* p
   for (const Quad& square : squares) {
     const std::uint64_t hash = MemoTable::Key::of(square).hash;
     *probes = {hash, memo.bucket(hash)};
-    __builtin_prefetch(probes++->bucket);
+    prefetch(probes++->bucket);
   }
 }
 

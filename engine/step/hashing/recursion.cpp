@@ -32,9 +32,7 @@ std::span<Quad> as_quads(Id* ids, std::size_t count) {
 // Whatever does not recurse is kept out of line, so that each level takes little of the stack.
 [[gnu::noinline]] void four_of_nine(const Store& store, std::span<const Quad> squares, Lean lean,
                                     Quad* fours) {
-  for (const Quad& square : squares) {
-    for (const Id child : square.children()) __builtin_prefetch(&store.quad(child));
-  }
+  store.prefetch_children(squares);
   const int first = lean == Lean::kNorthWest ? 0 : kGroupOfNine[3];
   for (const Quad& square : squares) {
     const auto nine = store.windows(square);

@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "engine/core/prefetch.h"
 #include "engine/step/hashing/worker.h"
 
 namespace hashlife {
@@ -37,7 +38,7 @@ class LaneCache : public RootSet {
   std::optional<bool> find(MemoTable::Tag question, const Quad& square,
                            std::span<const Band>& bands) const;
   void prefetch(MemoTable::Tag question, const Quad& square) const {
-    __builtin_prefetch(table_.view(question).bucket(MemoTable::Key::of(square).hash));
+    hashlife::prefetch(table_.view(question).bucket(MemoTable::Key::of(square).hash));
   }
   // `bands` is null for a square that holds more than ships. It may pause.
   void remember(Worker& worker, MemoTable::Tag question, const Quad& square, const Bands* bands);

@@ -31,6 +31,10 @@ std::uint64_t lanes_astray(const SquareRows& before, SquareRows after, int direc
   return lanes_in_use(after, Axis::kPeriod, axis);
 }
 
+void append(std::span<const Band> bands, std::int32_t offset, Bands& all) {
+  for (const Band& band : bands) all.push_back({band.first + offset, band.more, band.directions});
+}
+
 bool come_within(const Bands& some, const Bands& others, int reach) {
   const auto* other = others.begin();
   for (const Band& band : some) {
@@ -45,7 +49,7 @@ bool come_within(const Bands& some, const Bands& others, int reach) {
 std::optional<Bands> Lanes::of(const Quad& square, int level) {
   assert(kernel_->bitwise() && level <= kHighestLevel);
   std::optional<Bands> bands(std::in_place);
-  if (!add(square, level, 0, *bands)) bands.reset();
+  if (!examine(square, level, *bands)) bands.reset();
   return bands;
 }
 
@@ -59,44 +63,52 @@ bool Lanes::pass_each_other(const Quad& square, int level) {
 
 bool Lanes::never_meet(const std::array<Quad, 2>& layers, int level) {
   cache_->prefetch(question_, layers[1]);
-  const auto some = of(layers[0], level);
-  const auto others = some ? of(layers[1], level) : std::nullopt;
-  return others && !come_within(*some, *others, axis_.reach());
+  Bands some;
+  Bands others;
+  return add(layers[0], level, 0, some) && add(layers[1], level, 0, others) &&
+         !come_within(some, others, axis_.reach());
 }
 
-// Adds the square's bands to `all`, moved by `offset` lanes. False if it holds more than ships.
-bool Lanes::add(const Quad& square, int level, std::int32_t offset, Bands& all) {
+// Adds the square's bands to `all`, moved by `offset` lanes, if the cache has them. False if it
+// holds more than ships.
+std::optional<bool> Lanes::add_known(const Quad& square, std::int32_t offset, Bands& all) const {
   if (square.empty()) return true;
   std::span<const Band> bands;
-  Bands found;
-  std::optional<bool> only_ships = cache_->find(question_, square, bands);
-  if (!only_ships) {
-    worker_->poll();
-    ++worker_->work.squares;
-    only_ships =
-        (level == kernel_->level() ? of_leaves(square, found) : of_quads(square, level, found)) &&
-        join(found);
-    cache_->remember(*worker_, question_, square, *only_ships ? &found : nullptr);
-    bands = found;
-  }
-  if (!*only_ships) return false;
-  for (const Band& band : bands) all.push_back({band.first + offset, band.more, band.directions});
-  return true;
+  const std::optional<bool> only_ships = cache_->find(question_, square, bands);
+  append(bands, offset, all);
+  return only_ships;
+}
+
+// The same for any square.
+bool Lanes::add(const Quad& square, int level, std::int32_t offset, Bands& all) {
+  if (const auto known = add_known(square, offset, all)) return *known;
+  Bands bands;
+  const bool only_ships = examine(square, level, bands);
+  cache_->remember(*worker_, question_, square, only_ships ? &bands : nullptr);
+  append(bands, offset, all);
+  return only_ships;
+}
+
+bool Lanes::examine(const Quad& square, int level, Bands& bands) {
+  worker_->poll();
+  ++worker_->work.squares;
+  return (level == kernel_->level() ? of_leaves(square, bands) : of_quads(square, level, bands)) &&
+         join(bands);
 }
 
 // This goes depth first, unlike stepping, since most squares that fail do so at the first look.
 bool Lanes::of_quads(const Quad& square, int level, Bands& bands) {
   const auto nine = worker_->store().windows(square);
+  const auto offset = [&](int i) { return axis_.lane(i % 3, i / 3) * (1 << (level - 2)); };
   for (const Quad& part : nine) cache_->prefetch(question_, part);
-  std::span<const Band> unused;
-  if (std::ranges::any_of(
-          nine, [&](const Quad& part) { return cache_->find(question_, part, unused) == false; }))
-    return false;
-  const std::int32_t pitch = 1 << (level - 2);
+  absl::InlinedVector<int, 9> unknown;
   for (int i = 0; i < std::ssize(nine); ++i) {
-    if (!add(nine[i], level - 1, axis_.lane(i % 3, i / 3) * pitch, bands)) return false;
+    const std::optional<bool> only_ships = add_known(nine[i], offset(i), bands);
+    if (only_ships == false) return false;
+    if (!only_ships) unknown.push_back(i);
   }
-  return true;
+  return std::ranges::all_of(unknown,
+                             [&](int i) { return add(nine[i], level - 1, offset(i), bands); });
 }
 
 bool Lanes::of_leaves(const Quad& square, Bands& bands) const {

@@ -26,6 +26,7 @@ class Lanes {
         question_(2 * axis + (kernel.odd() ? 1 : 0)) {}
 
   // Nothing unless all that the square holds is ships along the axis. Its children must be rooted.
+  // Callers ask this of squares that the memo lacked, so the cache is used only for those within.
   std::optional<Bands> of(const Quad& square, int level);
   // Whether it holds only such ships, and some going in each direction.
   bool pass_each_other(const Quad& square, int level);
@@ -33,6 +34,8 @@ class Lanes {
   bool never_meet(const std::array<Quad, 2>& layers, int level);
 
  private:
+  std::optional<bool> add_known(const Quad& square, std::int32_t offset, Bands& all) const;
+  bool examine(const Quad& square, int level, Bands& bands);
   bool add(const Quad& square, int level, std::int32_t offset, Bands& all);
   bool of_leaves(const Quad& square, Bands& bands) const;
   bool of_quads(const Quad& square, int level, Bands& bands);

@@ -31,7 +31,13 @@ Quad pair_of(Id forwards, Id backwards) {
 
 }  // namespace
 
-Id Layers::pair(Id forwards, Id backwards) { return worker_->intern(pair_of(forwards, backwards)); }
+void Layers::pair_all(std::span<const Id> layers, Id* pairs) {
+  Worker::Frame frame(*worker_);
+  const std::span quads(frame.scratch<Quad>(layers.size() / 2), layers.size() / 2);
+  for (std::size_t i = 0; i < quads.size(); ++i)
+    quads[i] = pair_of(layers[2 * i], layers[2 * i + 1]);
+  worker_->intern<Quad>(quads, pairs);
+}
 
 std::optional<std::array<Quad, 2>> Layers::of(const Quad& square) const {
   for (const Id child : square.children()) {
@@ -45,13 +51,19 @@ std::optional<std::array<Quad, 2>> Layers::of(const Quad& square) const {
 }
 
 void Layers::gather(std::span<Quad> squares, Worker::Frame& frame) {
+  Quad* layers = frame.scratch<Quad>(2 * squares.size());
+  Quad** paired = frame.scratch<Quad*>(squares.size());
+  std::size_t count = 0;
+  store_->prefetch_children(squares);
   for (Quad& square : squares) {
     const auto two = of(square);
     if (!two) continue;
-    Id* ids = frame.ids(two->size());
-    worker_->intern<Quad>(*two, ids);
-    square = pair_of(ids[0], ids[1]);
+    std::ranges::copy(*two, layers + 2 * count);
+    paired[count++] = &square;
   }
+  Id* ids = frame.ids(2 * count);
+  worker_->intern<Quad>({layers, 2 * count}, ids);
+  for (std::size_t i = 0; i < count; ++i) *paired[i] = pair_of(ids[2 * i], ids[2 * i + 1]);
 }
 
 void Layers::open_children(std::span<Quad> squares, int level, Worker::Frame& frame) {
@@ -125,7 +137,7 @@ Id Layers::sorted(Id result, const Axis& axis, const Bands& bands) {
   Worker::Frame frame(*worker_);
   Id* two = frame.empty_ids(2);
   sort(result, kLowestSquare - 1, axis.lane(inset, inset), {axis, bands}, two, two + 1);
-  return pair(two[0], two[1]);
+  return worker_->intern(pair_of(two[0], two[1]));
 }
 
 // Splits a square by the directions of its lanes. The two results must be rooted, and start out

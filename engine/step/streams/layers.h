@@ -21,7 +21,8 @@ class Layers {
 
   explicit Layers(Worker& worker) : worker_(&worker), store_(&worker.store()) {}
 
-  Id pair(Id forwards, Id backwards);
+  // The pair of each two ids in a row: the forward layer, and then the backward one.
+  void pair_all(std::span<const Id> layers, Id* pairs);
 
   // The square's two layers, if each child is a pair or empty.
   [[nodiscard]] std::optional<std::array<Quad, 2>> of(const Quad& square) const;

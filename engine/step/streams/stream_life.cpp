@@ -64,6 +64,8 @@ void StreamLife::compute_layered(Worker& worker, const LayeredStep& step,
   Layers layers(worker);
   Worker::Frame frame(worker);
 
+  worker.store().prefetch_children(squares);
+
   // 1. Layers whose lanes do not meet are stepped apart. `order` lists those squares first.
   auto* order = frame.scratch<std::size_t>(count);
   Quad* parts = frame.scratch<Quad>(2 * count);
@@ -80,8 +82,9 @@ void StreamLife::compute_layered(Worker& worker, const LayeredStep& step,
   }
   Id* stepped = frame.ids(2 * count);
   hashing_->recursion().solve(worker, *step.plain, {parts, 2 * apart}, stepped);
-  for (std::size_t i = 0; i < apart; ++i)
-    results[order[i]] = layers.pair(stepped[2 * i], stepped[2 * i + 1]);
+  Id* pairs = frame.ids(apart);
+  layers.pair_all({stepped, 2 * apart}, pairs);
+  for (std::size_t i = 0; i < apart; ++i) results[order[i]] = pairs[i];
 
   // 2. The other squares go on as usual, and the lowest have their results sorted into layers.
   const std::span<Quad> rest(parts, count - apart);
