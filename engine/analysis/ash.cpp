@@ -96,7 +96,7 @@ void Ash::keep_groups(std::span<const Cluster> clusters) {
     groups_.push_back({shape, cells.front().x, cells.front().y});
 }
 
-Tree Ash::before(const BigInt& ticks) {
+const std::vector<PeriodicPart>& Ash::parts() {
   if (parts_.empty()) {
     std::map<std::tuple<std::int64_t, BigInt, BigInt>, CellList> alike;
     for (const PlacedShape& group : groups_) {
@@ -110,7 +110,11 @@ Tree Ash::before(const BigInt& ticks) {
       parts_.push_back({sim_->tree_of(cells), {period, {dx, dy}}});
     }
   }
-  return cells_at(parts_, -ticks, Grid(), sim_->advancer());
+  return parts_;
+}
+
+Tree Ash::before(const BigInt& ticks) {
+  return cells_at(parts(), -ticks, Grid(), sim_->advancer());
 }
 
 CellList Ash::listed_before(std::int64_t ticks) {
@@ -257,6 +261,26 @@ std::optional<Displacement> Ash::move() const {
   }
   const BigInt periods = period() / first.period;
   return Displacement{first.move.dx * periods, first.move.dy * periods};
+}
+
+std::vector<PeriodicPart> periodic_objects(Simulator& sim, const Tree& tree, double allowance) {
+  // Collections of oscillators take from 30 to 150 units for each cell.
+  constexpr double kLeastCostPerCell = 32;
+  constexpr std::int64_t kFirstScale = 16;
+  constexpr std::int64_t kLastScale = 1024;
+  if (sim.population(tree).approximately() * kLeastCostPerCell > allowance) return {};
+  sim.allow(allowance);
+  Ash ash(sim);
+  try {
+    for (std::int64_t scale = kFirstScale; !ash.take_apart(tree, scale, true); scale *= 4) {
+      if (ash.calm() > 0 || scale == kLastScale) return {};
+    }
+  } catch (const Simulator::OutOfEffort&) {
+    return {};
+  }
+  std::vector<PeriodicPart> parts = ash.parts();
+  for (PeriodicPart& part : parts) part.motion.period *= sim.tick();
+  return parts;
 }
 
 }  // namespace hashlife

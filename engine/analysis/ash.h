@@ -27,6 +27,8 @@ class Ash {
   [[nodiscard]] BigInt period() const;
   // How far the whole moves in that period; nothing unless all groups move together.
   [[nodiscard]] std::optional<Displacement> move() const;
+  // The groups of each period and move together. They have no envelopes.
+  const std::vector<PeriodicPart>& parts();
   // The groups that many ticks earlier, had they always been alone.
   Tree before(const BigInt& ticks);
   // The same for a small pattern, as Simulator::advance() takes it. Groups may then overlap, and
@@ -59,8 +61,10 @@ class Ash {
   std::int64_t scale_ = 0;
   BigInt calm_;
   Vector<PlacedShape> groups_;
-  // The groups of each period and move together, once before() has needed them.
-  std::vector<PeriodicPart> parts_;
+  std::vector<PeriodicPart> parts_;  // Empty until parts() is first called.
 };
+
+// As TakeApart, for the driver. It begins with short periods and narrow gaps.
+std::vector<PeriodicPart> periodic_objects(Simulator& sim, const Tree& tree, double allowance);
 
 }  // namespace hashlife

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/analysis/ash.h"
 #include "engine/analysis/classify.h"
 #include "engine/analysis/live_cells.h"
 #include "engine/api/state.h"
@@ -124,7 +125,12 @@ Pattern Pattern::advance(const BigInt& generations, const Watch& watch) const {
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
     const Kernel kernel = Kernel(file.rule).after(file.generation);
-    return later(engine.driver.advance(file.cells, kernel, generations, visitor), 0);
+    const auto take_apart = [&](const Tree& cells, const Kernel& now, double allowance) {
+      return engine.with_simulator(file.rule, now.odd() ? 1 : 0, [&](Simulator& sim) {
+        return periodic_objects(sim, cells, allowance);
+      });
+    };
+    return later(engine.driver.advance(file.cells, kernel, generations, visitor, take_apart), 0);
   });
 }
 

@@ -13,7 +13,8 @@ Driver::Driver(Store& store, std::size_t threads, MakePolicy make_policy)
       pool_(threads, &store.control()),
       hashing_(store, pool_) {}
 
-Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor) {
+Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor,
+                     const TakeApart& take_apart) {
   assert(tree.empty() || tree.leaf_level() == kernel.rule().leaf_level());
   // The run belongs to this call until it returns. So nothing of it outlives an exception, and a
   // visitor may use the driver.
@@ -45,7 +46,7 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
       const Start start = {tree, kernel, run->elapsed};
       const bool direct = static_cast<std::size_t>(order.way) < kDirectWayCount;
       const auto [later, outcome] = [&] {
-        if (!direct) return run->periods.advance(start, order);
+        if (!direct) return run->periods.advance(start, order, take_apart);
         return order.from_start ? step_again(first_tree, first_left - left, start, order)
                                 : step(start, order);
       }();

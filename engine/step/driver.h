@@ -30,8 +30,10 @@ class Driver {
 
   Driver(Store& store, std::size_t threads, MakePolicy make_policy = {});
 
-  // The tree's cells must lie within the kernel's grid.
-  Tree advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor = {});
+  // The tree's cells must lie within the kernel's grid. With `take_apart`, which may use the driver
+  // itself, each object of a settled pattern can skip its own periods.
+  Tree advance(Tree tree, Kernel kernel, const BigInt& generations, const Visitor& visitor = {},
+               const TakeApart& take_apart = {});
 
   // See first_change.h.
   std::optional<BigInt> first_change(const Tree& tree, const Kernel& kernel, const Rect& region,

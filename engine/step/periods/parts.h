@@ -26,6 +26,11 @@ struct PeriodicPart {
   Motion motion;
 };
 
+// The objects of a pattern on the plane, if each repeats and no two ever meet. Nothing if that is
+// not proved for about the allowance. The parts need no envelopes.
+using TakeApart =
+    std::function<std::vector<PeriodicPart>(const Tree&, const Kernel&, double allowance)>;
+
 // Runs one period of `motion`, in at most `looks` steps, to find its envelope. Nothing unless the
 // cells do then repeat. Between looks they are taken to spread by `range` in each generation.
 std::optional<Motion> with_envelope(Motion motion, const Tree& tree, const Grid& grid, int range,

@@ -9,7 +9,8 @@
 
 namespace hashlife {
 
-Stretch PeriodSkipper::advance(const Start& start, const Order& order) {
+Stretch PeriodSkipper::advance(const Start& start, const Order& order,
+                               const TakeApart& take_apart) {
   experiment_ = {.way = order.search.way, .clock = order.clock, .axes = order.axes};
   work_ = {};
   const auto solved = [this] { return whole_ || (!parts_.empty() && solved_ == parts_.size()); };
@@ -17,7 +18,9 @@ Stretch PeriodSkipper::advance(const Start& start, const Order& order) {
   if (!solved() && order.way == Way::kShipProbe) {
     stretch = probe_ship(start, order);
   } else {
-    if (!solved() && order.allowance > 0) {
+    if (!solved() && order.search.take_apart) {
+      if (take_apart) adopt(start, take_apart(start.tree, start.kernel, order.allowance));
+    } else if (!solved() && order.allowance > 0) {
       if (order.search.restart || parts_.empty()) start_search(start, order.search.stride);
       search(order.allowance);
     }
@@ -33,6 +36,7 @@ void PeriodSkipper::drop_search() {
   search_.reset();
   parts_.clear();
   solved_ = 0;
+  never_meet_ = false;
 }
 
 Tree PeriodSkipper::run(Tree tree, Kernel kernel, const BigInt& generations) {
@@ -80,6 +84,16 @@ void PeriodSkipper::start_search(const Start& start, std::int64_t stride) {
   stride_ = kernel_->blinks() ? std::lcm(stride, 2) : stride;
   for (const Rect& box : far_apart_boxes(start.tree, grid()))
     parts_.push_back({unpadded(cropped(start.tree, box)), {}});
+}
+
+void PeriodSkipper::adopt(const Start& start, std::vector<PeriodicPart> objects) {
+  if (objects.empty()) return;
+  drop_search();
+  kernel_ = start.kernel;
+  began_ = start.elapsed;
+  parts_ = std::move(objects);
+  solved_ = parts_.size();
+  never_meet_ = true;
 }
 
 void PeriodSkipper::search(double allowance) {
@@ -135,7 +149,8 @@ Stretch PeriodSkipper::skip_parts(const Start& start, const BigInt& limit) {
   std::ranges::transform(parts_, std::back_inserter(motions), &PeriodicPart::motion);
   const std::int64_t longest = std::ranges::max(motions, {}, &Motion::period).period;
   const BigInt age = start.elapsed - began_;
-  const auto meeting = time_apart(motions, grid(), kernel_->rule().range());
+  const auto meeting =
+      never_meet_ ? std::nullopt : time_apart(motions, grid(), kernel_->rule().range());
   const BigInt length = meeting ? std::min(limit, *meeting - age) : limit;
   Stretch stretch = {start.tree, {0, {}, longest}};
   if (length >= longest)

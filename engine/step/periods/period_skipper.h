@@ -15,7 +15,8 @@ class PeriodSkipper {
   PeriodSkipper(CellCounter& counter, Stepper other_ways)
       : counter_(&counter), other_ways_(std::move(other_ways)) {}
 
-  Stretch advance(const Start& start, const Order& order);
+  // `take_apart` may be empty.
+  Stretch advance(const Start& start, const Order& order, const TakeApart& take_apart);
 
   // Lets go of the search and the parts, and of the memory that they hold.
   void drop_search();
@@ -24,6 +25,7 @@ class PeriodSkipper {
   Tree run(Tree tree, Kernel kernel, const BigInt& generations);
   Stretch probe_ship(const Start& start, const Order& order);
   void start_search(const Start& start, std::int64_t stride);
+  void adopt(const Start& start, std::vector<PeriodicPart> objects);
   void search(double allowance);
   void confirm(const PeriodSearch::Repeat& repeat);
   Stretch skip_whole(const Start& start, const BigInt& limit);
@@ -46,6 +48,7 @@ class PeriodSkipper {
   // The first `solved_` have their motions.
   std::vector<PeriodicPart> parts_;
   std::size_t solved_ = 0;
+  bool never_meet_ = false;  // That is proved already, so the envelopes are not needed.
   std::optional<Kernel> kernel_;
   BigInt began_;
   std::optional<PeriodSearch> search_;  // For the first part that is not solved.

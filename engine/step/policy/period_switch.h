@@ -16,6 +16,12 @@ class PeriodSwitch {
       if (stuck_ || now.left < *known_period_) return std::nullopt;
       return Order{Way::kPeriods, now.left, 0};
     }
+    if (std::exchange(take_apart_due_, false)) {
+      return Order{.way = Way::kPeriods,
+                   .limit = now.left,
+                   .allowance = take_apart_allowance_,
+                   .search = {.take_apart = true}};
+    }
     const double least_cost = at_edges_ ? kLeastCostBeforeSearchAtEdges : kLeastCostBeforeSearch;
     if (given_up_ || credit_ < least_cost * kLeastCreditShare) return std::nullopt;
     const bool restart =
@@ -71,7 +77,7 @@ class PeriodSwitch {
     known_period_ = outcome.known_period;
     stuck_ = outcome.generations == 0;
     if (order.way != Way::kPeriods) return;
-    credit_ = std::min(credit_ - outcome.work.cost, 0.0);
+    if (!order.search.take_apart) credit_ = std::min(credit_ - outcome.work.cost, 0.0);
     if (stuck_) return;
     // If the parts have been taken to where they may meet, what comes next is as good as a new
     // pattern.
@@ -100,10 +106,13 @@ class PeriodSwitch {
       credit_ += outcome.work.cost * std::min(far_share, flat ? kShareIfFlat : kShareAtEdges);
       return;
     }
-    measure_trend(now.pattern);
-    if (trend_ == Trend::kStays) credit_ += outcome.work.cost * kShareIfStaying;
-    if (trend_ == Trend::kTravels)
-      credit_ += outcome.work.cost * (sparse_ ? kShareIfSparse : far_share);
+    if (measure_trend(now.pattern) && !grid.bounded())
+      consider_taking_apart(doublings + kLeastDoublingsToGo);
+    if (trend_ == Trend::kGrows) return;
+
+    const bool like_ship = trend_ == Trend::kTravels && cost_ >= kLeastCostOfLargeShip;
+    credit_ +=
+        outcome.work.cost * (!like_ship ? kShareIfStaying : (sparse_ ? kShareIfSparse : far_share));
   }
 
   void give_up() {
@@ -121,10 +130,10 @@ class PeriodSwitch {
   }
 
   // It is measured each time the generations have doubled, by comparing the boxes of the
-  // pattern's parts.
-  void measure_trend(PatternProbe& pattern) {
+  // pattern's parts. False if that is not due.
+  bool measure_trend(PatternProbe& pattern) {
     const int bits = stepped_.bit_width();
-    if (bits == 0 || bits < measure_at_bits_) return;
+    if (bits == 0 || bits < measure_at_bits_) return false;
     // The boxes of a deep tree are dear, so there it waits for several doublings.
     measure_at_bits_ = bits + 1 + bits / kDoublingsPerExtraStride;
     const std::vector<Rect> before = std::exchange(boxes_, pattern.parts());
@@ -137,7 +146,7 @@ class PeriodSwitch {
     sparse_ = cost_ < size(boxes_).approximately();
     if (before.empty() || boxes_.empty() ||
         size(boxes_) - size(before) > (size(before) >> kGrowthShareLog2) + kLeastTravel)
-      return;
+      return true;
     const auto moved = [&](BigInt Rect::*start, BigInt Rect::*side) {
       const BigInt near = boxes_.front().*start - before.front().*start;
       const BigInt far = near + boxes_.front().*side - before.front().*side;
@@ -145,6 +154,20 @@ class PeriodSwitch {
     };
     trend_ = moved(&Rect::x, &Rect::width) || moved(&Rect::y, &Rect::height) ? Trend::kTravels
                                                                              : Trend::kStays;
+    return true;
+  }
+
+  // Oscillators of many periods meet in ever new phases, so each doubling of the generations costs
+  // more than the last.
+  void consider_taking_apart(int doublings_left) {
+    const double before = std::exchange(cost_at_measure_, cost_);
+    if (trend_ == Trend::kGrows || before == 0) return;
+    const double forecast = cost_ * std::pow(std::min(cost_ / before, 2.0),
+                                             std::min(doublings_left, kDoublingsForecast));
+    const double allowance = forecast * kTakeApartPart;
+    take_apart_due_ =
+        allowance >= std::max(kLeastTakeApartCost, take_apart_allowance_ * kTakeApartGrowth);
+    if (take_apart_due_) take_apart_allowance_ = allowance;
   }
 
   bool given_up_ = false;
@@ -155,6 +178,7 @@ class PeriodSwitch {
   BigInt stepped_;   // The generations since the last skip.
   double cost_ = 0;  // Of all other stretches.
   double credit_ = 0;
+
   double cost_at_restart_ = 0;
   bool at_edges_ = false;  // The last stretch was held back by the edges of a bounded grid.
   std::int64_t edge_stride_ = 1;
@@ -164,6 +188,10 @@ class PeriodSwitch {
   bool sparse_ = false;
   std::vector<Rect> boxes_;
   int measure_at_bits_ = 0;
+  double cost_at_measure_ = 0;
+
+  bool take_apart_due_ = false;
+  double take_apart_allowance_ = 0;  // Of the latest try.
 };
 
 }  // namespace hashlife::policy

@@ -221,6 +221,9 @@ inline constexpr double kShareIfStaying = 1.0 / 32;
 // goal is: its own cost again for every three doublings, up to the largest share.
 inline constexpr double kDoublingsForEqualShare = 3;
 inline constexpr double kLargestShare = 8;
+// Until a run has cost this much, what travels is as likely a rake whose output has yet to show, or
+// a ship that the memo will soon know. It earns no more than a pattern that stays.
+inline constexpr double kLeastCostOfLargeShip = 250'000;
 // A pattern that has cost fewer units than its sides have cells is very sparse. It is more likely
 // scattered ships, whose outermost ones happen to fly the same way, so it earns less.
 inline constexpr double kShareIfSparse = 0.125;
@@ -235,5 +238,15 @@ inline constexpr double kShareIfFlat = 0.5;
 // grown this many times.
 inline constexpr double kRestartGrowth = 64;
 inline constexpr double kRestartGrowthAtEdges = 2;
+
+// --- Taking a pattern that stays apart into its objects.
+
+// A try may cost this part of what the run will have cost after so many more doublings, if its cost
+// goes on growing as it has.
+inline constexpr double kTakeApartPart = 1.0 / 16;
+inline constexpr int kDoublingsForecast = 6;
+// The first waits until it can have this much, and each other one for so many times the last.
+inline constexpr double kLeastTakeApartCost = 200'000;
+inline constexpr double kTakeApartGrowth = 4;
 
 }  // namespace hashlife::policy

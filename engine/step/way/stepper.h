@@ -58,6 +58,8 @@ struct Order {
     std::int64_t stride = 1;
     // The ship probe looks for no longer period than this.
     std::int64_t longest_period = 0;
+    // In place of the search, try to take the pattern apart into its objects.
+    bool take_apart = false;
   } search;
 };
 
