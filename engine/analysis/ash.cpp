@@ -14,6 +14,7 @@ constexpr std::int64_t kMostCells = std::int64_t{1} << 23;
 
 // In cost units.
 constexpr double kListedCellCost = 2;
+constexpr double kTrailCellCost = 0.125;
 
 // Small steps at first keep common groups, such as the halves of a beacon, from taking in
 // strangers.
@@ -144,14 +145,17 @@ Vector<CellList> Ash::first_clusters(const Tree& tree, bool stays) {
   const std::int64_t room = most_listed_cells(store_->budget());
   if (!stays || box.width * box.height > std::min(kMostTrailCells, room))
     return clusters_in(cells_of(tree));
-  Tree trail = tree;
+  const CellList now = cells_of(tree);
+  // Jumps lean each way in turn, so every other tick has its squares in the same places, and is
+  // quick to add.
+  std::array trails = {Tree(*store_), tree};
   Tree later = tree;
   for (std::int64_t tick = 0; tick < std::min(scale_, kLongestTrail); ++tick) {
+    sim_->charge(kTrailCellCost * static_cast<double>(now.size()));
     later = sim_->advance(later, 1);
-    trail = united(later, trail);
+    trails[tick % 2] = united(later, trails[tick % 2]);
   }
-  const CellList now = cells_of(tree);
-  Vector<CellList> clusters = clusters_in(cells_of(united(trail, tree)));
+  Vector<CellList> clusters = clusters_in(cells_of(united(trails[0], trails[1])));
   for (CellList& cells : clusters) {
     std::erase_if(cells,
                   [&](const ListedCell& cell) { return !std::ranges::binary_search(now, cell); });

@@ -148,7 +148,7 @@ class AdaptivePolicy : public Policy {
     const auto passing_shares = std::bind_front(&PatternProbe::passing_shares, &now.pattern);
     if (!now.kernel.bitwise() || !streams_.note_jump(outcome, passing_shares)) return;
     if (streams_.axes().any()) {
-      schedule_.lengthen_for_streams(now.gap);
+      schedule_.lengthen_for_streams(now.gap, now.left);
     } else {
       schedule_ = {};
     }

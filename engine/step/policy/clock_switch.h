@@ -48,7 +48,10 @@ class ClockSwitch {
     if (first_call && now.left < (now.asked - now.left) * kLeastLeftForClock) return;
     if (!broken_off) guess_at_ = cost_ * kClockGuessGrowth;
     const auto [clock, share, windows, cost] = now.pattern.clock([&](const ClockGuess& so_far) {
-      return so_far.cost < cost_ * kClockGuessPart ||
+      // Where no race can follow, a share near the threshold needs a closer look.
+      const bool doubtful =
+          broken_off && so_far.share >= kLikelyClockShare && so_far.share < kSureClockShare;
+      return doubtful || so_far.cost < cost_ * kClockGuessPart ||
              so_far.windows <
                  (so_far.share >= kLostClockShare ? kWindowsForClock : kWindowsForNoClock);
     });

@@ -54,9 +54,10 @@ class JumpSchedule {
       set_length(length_log2_ + (!cheap ? 0 : (cost < kTrivialPerDoubling * stride ? stride : 1)));
   }
 
-  void lengthen_for_streams(double gap) {
-    set_length(length_log2_ +
-               std::clamp(std::ilogb(gap / (last_cost_ + 1)), 0, kMostDoublingsForStreams));
+  void lengthen_for_streams(double gap, const BigInt& left) {
+    const int most = std::clamp((left / kStreamTrialsInLeft).bit_width() - 1 - length_log2_, 0,
+                                kMostDoublingsForStreams);
+    set_length(length_log2_ + std::clamp(std::ilogb(gap / (last_cost_ + 1)), 0, most));
   }
 
   void shorten_for_memory(const BigInt& failed_length) {

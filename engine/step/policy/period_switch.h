@@ -23,7 +23,9 @@ class PeriodSwitch {
                    .search = {.take_apart = true}};
     }
     const double least_cost = at_edges_ ? kLeastCostBeforeSearchAtEdges : kLeastCostBeforeSearch;
-    if (given_up_ || credit_ < least_cost * kLeastCreditShare) return std::nullopt;
+    if (given_up_ || credit_ < std::max(least_cost, at_edges_ ? 0 : cheapest_jump_.value_or(0)) *
+                                   kLeastCreditShare)
+      return std::nullopt;
     const bool restart =
         cost_ > cost_at_restart_ * (at_edges_ ? kRestartGrowthAtEdges : kRestartGrowth);
     if (restart) {
@@ -91,6 +93,8 @@ class PeriodSwitch {
     stuck_ = false;
     stepped_ += outcome.generations;
     cost_ += outcome.work.cost;
+    if (order.way == Way::kHashing && outcome.generations > 0)
+      cheapest_jump_ = std::min(outcome.work.cost, cheapest_jump_.value_or(outcome.work.cost));
     const bool flat = order.way == Way::kFlatGrid;
     const Grid& grid = now.kernel.rule().grid();
     at_edges_ = flat || (grid.bounded() && outcome.generations < order.limit);
@@ -107,7 +111,7 @@ class PeriodSwitch {
       return;
     }
     if (measure_trend(now.pattern) && !grid.bounded())
-      consider_taking_apart(doublings + kLeastDoublingsToGo);
+      consider_taking_apart(outcome.work, doublings + kLeastDoublingsToGo);
     if (trend_ == Trend::kGrows) return;
 
     const bool like_ship = trend_ == Trend::kTravels && cost_ >= kLeastCostOfLargeShip;
@@ -158,10 +162,12 @@ class PeriodSwitch {
   }
 
   // Oscillators of many periods meet in ever new phases, so each doubling of the generations costs
-  // more than the last.
-  void consider_taking_apart(int doublings_left) {
+  // more than the last, long after the memo has learnt all their small squares.
+  void consider_taking_apart(const Work& work, int doublings_left) {
     const double before = std::exchange(cost_at_measure_, cost_);
-    if (trend_ == Trend::kGrows || before == 0) return;
+    if (trend_ == Trend::kGrows || before == 0 ||
+        work.base_cases * kSquaresPerBaseCaseIfSettled >= work.squares)
+      return;
     const double forecast = cost_ * std::pow(std::min(cost_ / before, 2.0),
                                              std::min(doublings_left, kDoublingsForecast));
     const double allowance = forecast * kTakeApartPart;
@@ -178,6 +184,7 @@ class PeriodSwitch {
   BigInt stepped_;   // The generations since the last skip.
   double cost_ = 0;  // Of all other stretches.
   double credit_ = 0;
+  std::optional<double> cheapest_jump_;
 
   double cost_at_restart_ = 0;
   bool at_edges_ = false;  // The last stretch was held back by the edges of a bounded grid.

@@ -44,7 +44,7 @@ inline constexpr int kLeastLeftToBreakOff = 1 << 12;
 // A clock that has the first share of the windows is taken where no race can be run. One with the
 // second share gets a race, unless it has lost one. A clock in use must race to stay if it falls
 // below the second, and is dropped below the third.
-inline constexpr double kSureClockShare = 0.6;
+inline constexpr double kSureClockShare = 0.55;
 inline constexpr double kLikelyClockShare = 0.35;
 inline constexpr double kLostClockShare = 0.08;
 // In a race it must do the run so far again for this part of the cost. That run is no dearer than
@@ -102,6 +102,8 @@ inline constexpr int kShortestWithStreams = 1024;
 // Sorting costs much however short the jump, so jumps grow by up to so many doublings when layers
 // go on.
 inline constexpr int kMostDoublingsForStreams = 6;
+// That first jump is still a trial, so it must fit this many times in what is left.
+inline constexpr int kStreamTrialsInLeft = 2;
 
 // --- Dense tiles.
 
@@ -205,7 +207,8 @@ inline constexpr double kMostProbeCost = 1 << 18;
 // slow from the start.
 inline constexpr double kLeastCostBeforeSearch = 20000;
 inline constexpr double kLeastCostBeforeSearchAtEdges = 2000;
-// A search is ordered once it has this part of that in credit.
+// A search is ordered once it has this part of that in credit, and of the cheapest jump: on a large
+// pattern, its first step alone costs about as much.
 inline constexpr double kLeastCreditShare = 0.25;
 // Nothing is earned unless the goal is more than 2^3 times as far off as the generations stepped.
 inline constexpr int kLeastDoublingsToGo = 3;
@@ -241,6 +244,8 @@ inline constexpr double kRestartGrowthAtEdges = 2;
 
 // --- Taking a pattern that stays apart into its objects.
 
+// It is tried only after a jump with so many squares for each base case.
+inline constexpr std::uint64_t kSquaresPerBaseCaseIfSettled = 32;
 // A try may cost this part of what the run will have cost after so many more doublings, if its cost
 // goes on growing as it has.
 inline constexpr double kTakeApartPart = 1.0 / 16;
