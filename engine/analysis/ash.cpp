@@ -272,7 +272,9 @@ std::vector<PeriodicPart> periodic_objects(Simulator& sim, const Tree& tree, dou
   constexpr double kLeastCostPerCell = 32;
   constexpr std::int64_t kFirstScale = 16;
   constexpr std::int64_t kLastScale = 1024;
-  if (sim.population(tree).approximately() * kLeastCostPerCell > allowance) return {};
+  if (sim.rule().grid().bounded() ||
+      sim.population(tree).approximately() * kLeastCostPerCell > allowance)
+    return {};
   sim.allow(allowance);
   Ash ash(sim);
   try {

@@ -85,7 +85,7 @@ BigInt usual_pitch(const Rect& box) {
 
 std::optional<BigInt> Pattern::first_change(const Rect& region, const BigInt& limit) const {
   const PatternFile& file = state_->file;
-  const Kernel kernel = Kernel(file.rule).after(file.generation);
+  const Kernel kernel = state_->kernel();
   if (region.width <= 0 || region.height <= 0 || file.cells.empty()) return std::nullopt;
   if (!file.rule.grid().bounded() && !kernel.odd())
     return state_->engine->with_second_try(

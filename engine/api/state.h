@@ -42,6 +42,8 @@ struct Universe::Engine {
     });
   }
   Simulator& simulator_for(const Rule& rule, const BigInt& generation);
+  // As TakeApart.
+  std::vector<PeriodicPart> take_apart(const Tree& tree, const Kernel& kernel, double allowance);
 
   Control never_stops;
   Budget budget;
@@ -63,6 +65,7 @@ struct Pattern::State {
   [[nodiscard]] Pattern with(PatternFile other) const {
     return Pattern(std::make_shared<State>(State{engine, std::move(other), {}}));
   }
+  [[nodiscard]] Kernel kernel() const { return Kernel(file.rule).after(file.generation); }
   [[nodiscard]] BigInt population() const;
   void write(const std::string& path, Purpose purpose) const;
 

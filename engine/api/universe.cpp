@@ -55,6 +55,12 @@ Simulator& Universe::Engine::simulator_for(const Rule& rule, const BigInt& gener
   return simulator.emplace(driver, store, Kernel(rule).after(generation));
 }
 
+std::vector<PeriodicPart> Universe::Engine::take_apart(const Tree& tree, const Kernel& kernel,
+                                                       double allowance) {
+  return with_simulator(kernel.rule(), kernel.odd() ? 1 : 0,
+                        [&](Simulator& sim) { return periodic_objects(sim, tree, allowance); });
+}
+
 void Universe::shrink() const {
   engine_->driver.forget_pattern();
   guarded([&] {
@@ -124,26 +130,37 @@ Pattern Pattern::advance(const BigInt& generations, const Watch& watch) const {
         std::clamp<double>(static_cast<double>(watch.gap->count()), 1 << 16, Visitor::kUsualGap);
   return guarded([&] {
     Universe::Engine& engine = *state_->engine;
-    const Kernel kernel = Kernel(file.rule).after(file.generation);
-    const auto take_apart = [&](const Tree& cells, const Kernel& now, double allowance) {
-      return engine.with_simulator(file.rule, now.odd() ? 1 : 0, [&](Simulator& sim) {
-        return periodic_objects(sim, cells, allowance);
-      });
-    };
-    return later(engine.driver.advance(file.cells, kernel, generations, visitor, take_apart), 0);
+    return later(engine.driver.advance(file.cells, state_->kernel(), generations, visitor,
+                                       std::bind_front(&Universe::Engine::take_apart, &engine)),
+                 0);
   });
 }
 
 std::vector<BigInt> Pattern::populations(std::span<const BigInt> generations) const {
+  constexpr std::size_t kShortestCurve = 32;
   std::vector<std::size_t> order(generations.size());
   std::iota(order.begin(), order.end(), 0);
   if (!std::ranges::is_sorted(generations))
     std::ranges::sort(order, {}, [&](std::size_t i) { return generations[i]; });
   std::vector<BigInt> found(generations.size());
   Pattern reached = *this;
-  for (const std::size_t i : order) {
-    reached = reached.advance(generation() + generations[i] - reached.generation());
-    found[i] = reached.population();
+  // Where the latest run of consecutive generations ends in `order`.
+  std::size_t run_end = 0;
+  for (std::size_t at = 0; at < order.size();) {
+    reached = reached.advance(generation() + generations[order[at]] - reached.generation());
+    found[order[at++]] = reached.population();
+    if (at < run_end) continue;
+    const State& state = *reached.state_;
+    const Kernel kernel = state.kernel();
+    if (!kernel.bitwise() || kernel.odd() || kernel.rule().grid().bounded()) continue;
+    for (run_end = at; run_end < order.size() &&
+                       generations[order[run_end]] == generations[order[run_end - 1]] + 1;)
+      ++run_end;
+    if (run_end - at < kShortestCurve) continue;
+    for (const std::int64_t population : guarded([&] {
+           return state.engine->driver.population_curve(state.file.cells, kernel, run_end - at);
+         }))
+      found[order[at++]] = population;
   }
   return found;
 }

@@ -29,6 +29,10 @@ class Generations {
     Cursor(const Generations& generations, BigInt own);
 
     std::optional<BigInt> next();
+    // Whether that is the generation that next() will give.
+    [[nodiscard]] bool comes_to(const BigInt& generation) const {
+      return !unfinished_.empty() && unfinished_.begin()->first == generation;
+    }
     // Passes over those before that generation.
     void skip_to(const BigInt& generation);
     // The last of all that are left, if any are.

@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
+#include "engine/api/state.h"
 #include "engine/core/limits.h"
 #include "engine/core/printable.h"
 
@@ -22,19 +23,20 @@ class ConditionSearch {
         now_(start) {}
 
   std::optional<Pattern> run() {
-    std::optional<Pattern> before;
     while (const auto generation = cursor_.next()) {
       now_ = now_.advance(*generation - now_.generation(), watch_);
       const Pattern selected = selection_.of(now_);
       if (condition_.holds(selected.population())) return now_;
       // Without a region, what has died stays dead.
       if (!selection_.region && !selected.bounding_box()) break;
+      const bool unchanged = std::exchange(before_, selected) == selected;
       if (!selection_.region && asks_for_death()) {
         skip_to_death();
-      } else if (!selected.bounding_box() || before == selected) {
+      } else if (!selected.bounding_box() || unchanged) {
         skip_to_change();
+      } else if (!selection_.region && !selection_.live && cursor_.comes_to(*generation + 1)) {
+        skip_by_populations();
       }
-      before = selected;
     }
     return std::nullopt;
   }
@@ -69,12 +71,63 @@ class ConditionSearch {
     cursor_.skip_to(change ? now_.generation() + *change : last_ + 1);
   }
 
+  // Counting many generations at once is far quicker than making each. It takes no more at a time
+  // than a part of those that it has passed, so little is wasted beyond the answer.
+  void skip_by_populations() {
+    constexpr std::int64_t kFirstVisits = 8;
+    constexpr std::int64_t kFewest = 64;
+    constexpr std::int64_t kMost = std::int64_t{1} << 17;
+    const BigInt& now = now_.generation();
+    if (unmet_.end != now) unmet_ = {now, now};
+    const BigInt passed = now - unmet_.first;
+    if (passed < kFirstVisits) {
+      unmet_.end = now + 1;
+      return;
+    }
+    before_.reset();
+    const BigInt count =
+        std::min(std::clamp(passed / 4, BigInt(kFewest), BigInt(kMost)), last_ - now);
+    std::vector<BigInt> later(*count.to_int64() + 1);
+    for (std::int64_t step = 0; BigInt & generations : later) generations = step++;
+    const std::vector<BigInt> populations = now_.populations(later);
+    const auto met =
+        std::ranges::find_if(populations, std::bind_front(&Condition::holds, &condition_));
+    unmet_.end = now + (met - populations.begin());
+    look_for_period(passed);
+    cursor_.skip_to(unmet_.period_end && unmet_.end >= *unmet_.period_end ? last_ + 1 : unmet_.end);
+  }
+
+  // A pattern that has settled shows all its populations within one period. Each try may cost about
+  // as much as the generations that were passed.
+  void look_for_period(const BigInt& passed) {
+    if (unmet_.period_end || passed < unmet_.next_try) return;
+    unmet_.next_try = passed * 4;
+    const Pattern::State& state = Pattern::State::of(now_);
+    const auto parts =
+        state.engine->take_apart(state.file.cells, state.kernel(), passed.approximately());
+    if (parts.empty()) return;
+    BigInt period = 1;
+    for (const PeriodicPart& part : parts) period = lcm(period, part.motion.period);
+    unmet_.period_end = now_.generation() + period;
+  }
+
+  // The condition holds at none of the generations from `first` to before `end`.
+  struct Unmet {
+    BigInt first;
+    BigInt end = -1;
+    // If `end` comes as far as this, it never holds.
+    std::optional<BigInt> period_end;
+    BigInt next_try = 1024;
+  };
+
   const Selection& selection_;
   const Condition& condition_;
   const Watch& watch_;
   Generations::Cursor cursor_;
   BigInt last_;
   Pattern now_;
+  std::optional<Pattern> before_;  // The selected cells of the last visit.
+  Unmet unmet_;
 };
 
 }  // namespace

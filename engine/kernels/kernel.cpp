@@ -41,6 +41,17 @@ unsigned without_centre(unsigned block) { return (block >> 1 & 0xf0) | (block & 
 
 }  // namespace
 
+SquareRows rows_of(const Store& store, const Quad& square) {
+  SquareRows rows{};
+  for (int i = 0; const Id child : square.children()) {
+    for (int y = i / 2 * kLeafSide; const std::uint32_t row : store.leaf(child).rows) {
+      rows[y++] |= row << i % 2 * kLeafSide;
+    }
+    ++i;
+  }
+  return rows;
+}
+
 BlockTables::BlockTables(const BlockRule& rule, int state_count)
     : neighbours(static_cast<std::uint8_t>(without_centre(rule.neighbours))),
       last_state(static_cast<std::uint8_t>(state_count - 1)),

@@ -11,6 +11,9 @@
 
 namespace hashlife {
 
+// For a square of four leaves.
+SquareRows rows_of(const Store& store, const Quad& square);
+
 // All that the stepping code knows of a rule: how to advance small pieces of a pattern cell by
 // cell. The chief of these is the base case of the recursion, which takes a small square and
 // computes its middle (the central square of half the side) some generations later. A kernel

@@ -4,6 +4,7 @@
 #include "engine/step/dense/wolfram_rows.h"
 #include "engine/step/hashing/first_change.h"
 #include "engine/step/hashing/hashing.h"
+#include "engine/step/hashing/population_curve.h"
 #include "engine/step/periods/period_skipper.h"
 #include "engine/step/policy/policy.h"
 #include "engine/step/streams/stream_life.h"
@@ -39,6 +40,12 @@ class Driver {
   std::optional<BigInt> first_change(const Tree& tree, const Kernel& kernel, const Rect& region,
                                      const BigInt& limit) {
     return hashlife::first_change(hashing_, kernel, tree, region, limit);
+  }
+
+  // See population_curve.h.
+  std::vector<std::int64_t> population_curve(const Tree& tree, const Kernel& kernel,
+                                             std::size_t length) {
+    return hashlife::population_curve(hashing_, kernel, tree, length);
   }
 
   // Lets go of what it knows of the last pattern, which it keeps in case that is passed in again.

@@ -118,6 +118,38 @@ TEST_CASE("the Gosper gun has its published population at 10^30") {
         "166666666666666666666666666713");
 }
 
+TEST_CASE("each oscillator of a collection skips its own periods") {
+  const std::vector<std::pair<const char*, int>> oscillators = {
+      {"xp5_3pmwmp3zx11", 5},
+      {"xp7_0g88b5oz1255kk3033zy011", 7},
+      {"xp9_0c93wmk13z69bo7421", 9},
+      {"xp11_0g842130v1oozra888ab43zx33", 11},
+      {"xp13_g88bdggzdlgg5qajozx65", 13},
+      {"xp17_xo4o796o8gzc93s254ll6p7oi6zx11x343", 17},
+      {"xp46_033y133zzzckgsxsgkczz0cc", 46},
+      {"xp124_"
+       "y7dby5bdzy4651326u21312u623156zy2gy065157cec75156zy01612ylggoz33y5759aeyc32zxo8a6yq66zyr2c3"
+       "4zyb35822e6e22853zy8354mi4df1a1fd4im453zyb56y565",
+       124}};
+  const Universe universe({.threads = 1});
+  // Each stands as it would after that many generations of its own.
+  const auto collection = [&](const BigInt& generations) {
+    Pattern all = universe.parse("xs4_33").moved(-20, 0);
+    for (int x = 0; const auto& [code, period] : oscillators) {
+      const Pattern one = universe.parse(code).moved(x, 0);
+      all = all.combined(one.advance(generations - generations / period * period),
+                         SetOperation::kUnion);
+      x += 28;
+    }
+    return all;
+  };
+  const BigInt far = BigInt::power(10, 30) + 7;
+  const Pattern later = collection(0).advance(far);
+  CHECK(later == collection(far));
+  CHECK(later.advance(far) == collection(far * 2));
+  CHECK(later != collection(0));
+}
+
 TEST_CASE("every pattern file has a claim here, a name, a discoverer and a description") {
   std::set<std::string> claimed;
   for (const Periodic& claim : kPeriodic) claimed.insert(claim.name);

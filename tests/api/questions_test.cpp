@@ -73,6 +73,76 @@ TEST_CASE("The first generation at which a condition holds is the naive Life's")
   CHECK(met_later > 20);
 }
 
+std::vector<BigInt> counting(int first, int last) {
+  std::vector<BigInt> numbers;
+  for (int number = first; number <= last; ++number) numbers.emplace_back(number);
+  return numbers;
+}
+
+TEST_CASE("The populations of consecutive generations are the naive Life's") {
+  std::mt19937_64 random(21);
+  const Universe universe({.threads = 1});
+  for (const char* text : {"B3/S23", "B36/S23", "B2/S34H", "B3-j/S23", "B1/S1"}) {
+    CAPTURE(text);
+    const Rule rule = rule_of(text);
+    Cells cells = soup(random, 10, 10);
+    cells.merge(moved(glider(), -30 + below(random, 9), -30));
+    const int first = static_cast<int>(below(random, 9));
+    const int last = rule == Rule() ? 700 : 70;
+    std::vector<BigInt> generations = counting(first, last);
+    std::ranges::shuffle(generations, random);
+    const std::vector<BigInt> found = pattern_of(universe, cells, text).populations(generations);
+
+    std::map<BigInt, BigInt> expected;
+    for (int t = 0; t <= last; ++t, cells = naive_step(cells, rule))
+      expected[t] = std::ssize(cells);
+    for (std::size_t i = 0; i < found.size(); ++i) REQUIRE(found[i] == expected[generations[i]]);
+  }
+}
+
+TEST_CASE("Many populations at once equal those of single steps, for any size, rule and memory") {
+  std::mt19937_64 random(22);
+  const Universe universe({.threads = 1});
+  const Universe cramped({.memory = std::size_t{16} << 20, .threads = 1});
+  const Pattern gun = classic(universe, "gosper-glider-gun");
+  const std::vector<std::pair<Pattern, int>> runs = {
+      {gun, 6000},
+      {classic(universe, "diehard"), 300},
+      {gun.combined(gun.moved(BigInt::power(10, 30), 0), SetOperation::kUnion), 70},
+      {pattern_of(universe, soup(random, 9, 9), "B026/S1").advance(1), 150},
+      {pattern_of(universe, soup(random, 7, 7), "B3/S23:T20,14"), 70},
+      {pattern_of(universe, soup(random, 9, 9), "/2/3"), 70},
+      {pattern_of(cramped, soup(random, 500, 500)), 200}};
+  for (auto [now, last] : runs) {
+    CAPTURE(now.rule(), last);
+    for (const BigInt& population : now.populations(counting(0, last))) {
+      REQUIRE(population == now.population());
+      now = now.advance(1);
+    }
+  }
+}
+
+TEST_CASE("A condition on the whole population is met late, or never once the pattern settles") {
+  const Universe universe({.threads = 1});
+  const auto first = [&](const Pattern& start, const char* condition,
+                         const char* list = "0..1e30") {
+    const auto found = first_where(start, Generations({list}), {}, Condition::parse(condition));
+    return found ? std::optional(found->generation()) : std::nullopt;
+  };
+  // The acorn's population peaks at 1057, in generation 4408.
+  const Pattern acorn = classic(universe, "acorn");
+  CHECK(first(acorn, "population>1056") == 4408);
+  CHECK(!first(acorn, "population>1057"));
+  CHECK(!first(acorn, "population>1056", "0..4407,4409..1e30"));
+  CHECK(!first(classic(universe, "blinker"), "population>3"));
+  // A glider has five cells until it reaches the block.
+  const Pattern apart =
+      pattern_of(universe, glider())
+          .combined(classic(universe, "block").moved(5010, 5010), SetOperation::kUnion);
+  const auto meeting = first(apart, "population<4");
+  CHECK((meeting > 20'000 && meeting < 20'100));
+}
+
 TEST_CASE("A region's first change is exact under many states, a blinking background and a grid") {
   std::mt19937_64 random(17);
   const Universe universe({.threads = 1});

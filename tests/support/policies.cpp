@@ -54,7 +54,7 @@ Driver::MakePolicy at_random(std::mt19937_64& random) {
                               : 1 + 2 * static_cast<int>(below(random, 1 << below(random, 8))),
                  .axes = below(random, 16),
                  .search = {static_cast<Way>(below(random, kDirectWayCount)), below(random, 2) == 0,
-                            1 + below(random, 3), below(random, 40)}};
+                            1 + below(random, 3), below(random, 40), below(random, 3) == 0}};
   });
 }
 

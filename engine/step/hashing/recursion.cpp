@@ -55,8 +55,7 @@ Recursion::Recursion(Memo& memo, ThreadPool& pool) : memo_(&memo), pool_(&pool) 
 
 std::optional<Id> Recursion::result(const Kernel& kernel, const Step& step, const Quad& square,
                                     std::uint64_t most_squares) {
-  kernel_ = &kernel;
-  for (Worker& worker : workers_) worker.start_jump(most_squares);
+  start_jump(kernel, most_squares);
   Worker::Frame frame(workers_.front());
   Id* result = frame.ids(1);
   try {
@@ -67,6 +66,11 @@ std::optional<Id> Recursion::result(const Kernel& kernel, const Step& step, cons
     return std::nullopt;
   }
   return *result;
+}
+
+void Recursion::start_jump(const Kernel& kernel, std::uint64_t most_squares) {
+  kernel_ = &kernel;
+  for (Worker& worker : workers_) worker.start_jump(most_squares);
 }
 
 void Recursion::solve(Worker& worker, const Step& step, std::span<const Quad> squares,

@@ -37,9 +37,11 @@ class Recursion {
   // They hold the counts and the samples of the last call. The first is the caller's own thread.
   [[nodiscard]] std::deque<Worker>& workers() { return workers_; }
 
-  // The parts of the recursion, for a StepVariant to build on. In each, the ids within `squares`
-  // must be rooted, and so must the array of results.
+  // The parts of the recursion, for a StepVariant or another walk to build on. In each, the ids
+  // within `squares` must be rooted, and so must the array of results.
 
+  // A caller who does not begin with result() calls this first.
+  void start_jump(const Kernel& kernel, std::uint64_t most_squares);
   // Answers from the memo what it can, and computes each other square once.
   void solve(Worker& worker, const Step& step, std::span<const Quad> squares, Id* results);
   // Stages 1 and 2. Returns the four quarters of each result, which are rooted by the frame.

@@ -26,8 +26,8 @@ struct PeriodicPart {
   Motion motion;
 };
 
-// The objects of a pattern on the plane, if each repeats and no two ever meet. Nothing if that is
-// not proved for about the allowance. The parts need no envelopes.
+// The objects of a pattern, if each repeats and no two ever meet. Nothing if that is not proved for
+// about the allowance. The parts need no envelopes.
 using TakeApart =
     std::function<std::vector<PeriodicPart>(const Tree&, const Kernel&, double allowance)>;
 

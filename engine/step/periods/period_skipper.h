@@ -16,7 +16,7 @@ class PeriodSkipper {
       : counter_(&counter), other_ways_(std::move(other_ways)) {}
 
   // `take_apart` may be empty.
-  Stretch advance(const Start& start, const Order& order, const TakeApart& take_apart);
+  Stretch advance(const Start& start, const Order& order, const TakeApart& take_apart = {});
 
   // Lets go of the search and the parts, and of the memory that they hold.
   void drop_search();

@@ -110,7 +110,7 @@ class PeriodSwitch {
       credit_ += outcome.work.cost * std::min(far_share, flat ? kShareIfFlat : kShareAtEdges);
       return;
     }
-    if (measure_trend(now.pattern) && !grid.bounded())
+    if (measure_trend(now.pattern))
       consider_taking_apart(outcome.work, doublings + kLeastDoublingsToGo);
     if (trend_ == Trend::kGrows) return;
 

@@ -112,14 +112,7 @@ bool Lanes::of_quads(const Quad& square, int level, Bands& bands) {
 }
 
 bool Lanes::of_leaves(const Quad& square, Bands& bands) const {
-  const Store& store = worker_->store();
-  SquareRows before{};
-  for (int i = 0; const Id child : square.children()) {
-    for (int y = i / 2 * kLeafSide; const std::uint32_t row : store.leaf(child).rows) {
-      before[y++] |= row << i % 2 * kLeafSide;
-    }
-    ++i;
-  }
+  const SquareRows before = rows_of(worker_->store(), square);
   SquareRows after = before;
   std::uint64_t used = lanes_in_use(before, 0, axis_);
   for (int generation = 1; generation <= Axis::kPeriod; ++generation) {
