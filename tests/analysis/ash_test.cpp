@@ -19,17 +19,18 @@ TEST_CASE("Random policies that take settled patterns apart agree with naive Lif
     successes += parts.empty() ? 0 : 1;
     return parts;
   };
-  const Cells oscillators = picture("..O....O........O OO.OOOO.OO......O ..O....O........O");
+  const Cells oscillators =
+      moved(picture("..O....O........O OO.OOOO.OO......O ..O....O........O"), 25, 25);
   const auto with_glider = [&](int at) {
     Cells cells = moved(glider(), at, at);
     cells.merge(Cells(oscillators));
     return cells;
   };
   // The last two must be refused: one for the glider that is coming, and the other for its edges.
-  for (const auto& [text, start, settled] : {std::tuple("B3/S23", with_glider(20), true),
+  for (const auto& [text, start, settled] : {std::tuple("B3/S23", with_glider(45), true),
                                              {"B0/S", picture("O.....O"), true},
                                              {"23/3/4", picture("OO....OO OO....OO"), true},
-                                             {"B3/S23", with_glider(-25), false},
+                                             {"B3/S23", with_glider(0), false},
                                              {"B3/S23:T20,14", glider(), false}}) {
     CAPTURE(text);
     const Rule rule = rule_of(text);
