@@ -267,26 +267,4 @@ std::optional<Displacement> Ash::move() const {
   return Displacement{first.move.dx * periods, first.move.dy * periods};
 }
 
-std::vector<PeriodicPart> periodic_objects(Simulator& sim, const Tree& tree, double allowance) {
-  // Collections of oscillators take from 30 to 150 units for each cell.
-  constexpr double kLeastCostPerCell = 32;
-  constexpr std::int64_t kFirstScale = 16;
-  constexpr std::int64_t kLastScale = 1024;
-  if (sim.rule().grid().bounded() ||
-      sim.population(tree).approximately() * kLeastCostPerCell > allowance)
-    return {};
-  sim.allow(allowance);
-  Ash ash(sim);
-  try {
-    for (std::int64_t scale = kFirstScale; !ash.take_apart(tree, scale, true); scale *= 4) {
-      if (ash.calm() > 0 || scale == kLastScale) return {};
-    }
-  } catch (const Simulator::OutOfEffort&) {
-    return {};
-  }
-  std::vector<PeriodicPart> parts = ash.parts();
-  for (PeriodicPart& part : parts) part.motion.period *= sim.tick();
-  return parts;
-}
-
 }  // namespace hashlife

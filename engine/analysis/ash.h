@@ -64,7 +64,4 @@ class Ash {
   std::vector<PeriodicPart> parts_;  // Empty until parts() is first called.
 };
 
-// As TakeApart, for the driver. It begins with short periods and narrow gaps.
-std::vector<PeriodicPart> periodic_objects(Simulator& sim, const Tree& tree, double allowance);
-
 }  // namespace hashlife

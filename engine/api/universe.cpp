@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/analysis/ash.h"
 #include "engine/analysis/classify.h"
 #include "engine/analysis/live_cells.h"
+#include "engine/analysis/settled.h"
 #include "engine/api/state.h"
 #include "engine/core/limits.h"
 #include "engine/core/machine.h"
@@ -152,7 +152,7 @@ std::vector<BigInt> Pattern::populations(std::span<const BigInt> generations) co
     if (at < run_end) continue;
     const State& state = *reached.state_;
     const Kernel kernel = state.kernel();
-    if (!kernel.bitwise() || kernel.odd() || kernel.rule().grid().bounded()) continue;
+    if (!has_population_curve(kernel) || kernel.odd()) continue;
     for (run_end = at; run_end < order.size() &&
                        generations[order[run_end]] == generations[order[run_end - 1]] + 1;)
       ++run_end;

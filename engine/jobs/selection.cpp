@@ -4,6 +4,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/strip.h>
 
+#include "engine/analysis/settled.h"
 #include "engine/api/state.h"
 #include "engine/core/limits.h"
 #include "engine/core/printable.h"
@@ -20,7 +21,8 @@ class ConditionSearch {
         watch_(watch),
         cursor_(generations.from(start.generation())),
         last_(*cursor_.last()),
-        now_(start) {}
+        now_(start),
+        has_curve_(has_population_curve(Pattern::State::of(start).kernel())) {}
 
   std::optional<Pattern> run() {
     while (const auto generation = cursor_.next()) {
@@ -34,7 +36,8 @@ class ConditionSearch {
         skip_to_death();
       } else if (!selected.bounding_box() || unchanged) {
         skip_to_change();
-      } else if (!selection_.region && !selection_.live && cursor_.comes_to(*generation + 1)) {
+      } else if (!selection_.region && !(selection_.live && now_.states() > 2) &&
+                 cursor_.comes_to(*generation + 1)) {
         skip_by_populations();
       }
     }
@@ -71,45 +74,47 @@ class ConditionSearch {
     cursor_.skip_to(change ? now_.generation() + *change : last_ + 1);
   }
 
-  // Counting many generations at once is far quicker than making each. It takes no more at a time
-  // than a part of those that it has passed, so little is wasted beyond the answer.
+  // For a condition on all the cells, which does not hold now. It passes over the generations that
+  // follow in which it does not hold either.
   void skip_by_populations() {
-    constexpr std::int64_t kFirstVisits = 8;
-    constexpr std::int64_t kFewest = 64;
-    constexpr std::int64_t kMost = std::int64_t{1} << 17;
     const BigInt& now = now_.generation();
     if (unmet_.end != now) unmet_ = {now, now};
     const BigInt passed = now - unmet_.first;
-    if (passed < kFirstVisits) {
-      unmet_.end = now + 1;
-      return;
-    }
-    before_.reset();
-    const BigInt count =
-        std::min(std::clamp(passed / 4, BigInt(kFewest), BigInt(kMost)), last_ - now);
-    std::vector<BigInt> later(*count.to_int64() + 1);
-    for (std::int64_t step = 0; BigInt & generations : later) generations = step++;
-    const std::vector<BigInt> populations = now_.populations(later);
-    const auto met =
-        std::ranges::find_if(populations, std::bind_front(&Condition::holds, &condition_));
-    unmet_.end = now + (met - populations.begin());
-    look_for_period(passed);
+    unmet_.end = now + (passed >= kFirstVisits && has_curve_ ? unmet_from_now(passed) : 1);
+    if (!unmet_.period_end && passed >= unmet_.next_try) look_for_period(passed);
     cursor_.skip_to(unmet_.period_end && unmet_.end >= *unmet_.period_end ? last_ + 1 : unmet_.end);
   }
 
-  // A pattern that has settled shows all its populations within one period. Each try may cost about
-  // as much as the generations that were passed.
+  // Counting many generations at once is far quicker than making each. Their number grows with
+  // those that were passed, so little is wasted beyond the answer.
+  std::int64_t unmet_from_now(const BigInt& passed) {
+    constexpr std::int64_t kFewest = 64;
+    constexpr std::int64_t kMost = std::int64_t{1} << 17;
+    const BigInt count =
+        std::min(std::clamp(passed / 4, BigInt(kFewest), BigInt(kMost)), last_ - now_.generation());
+    std::vector<BigInt> later(*count.to_int64() + 1);
+    for (std::int64_t step = 0; BigInt & generations : later) generations = step++;
+    const std::vector<BigInt> populations = now_.populations(later);
+    // Equal cells at the next visit would not mean that they stand still.
+    before_.reset();
+    return std::ranges::find_if(populations, std::bind_front(&Condition::holds, &condition_)) -
+           populations.begin();
+  }
+
+  // A pattern that has settled shows all its populations within one period. A try may spend a cost
+  // unit for each generation that was passed, which is less than the cheapest of them took.
   void look_for_period(const BigInt& passed) {
-    if (unmet_.period_end || passed < unmet_.next_try) return;
     unmet_.next_try = passed * 4;
     const Pattern::State& state = Pattern::State::of(now_);
-    const auto parts =
-        state.engine->take_apart(state.file.cells, state.kernel(), passed.approximately());
-    if (parts.empty()) return;
-    BigInt period = 1;
-    for (const PeriodicPart& part : parts) period = lcm(period, part.motion.period);
-    unmet_.period_end = now_.generation() + period;
+    const auto period =
+        state.engine->with_simulator(state.file.rule, now_.generation(), [&](Simulator& sim) {
+          return population_period(sim, state.file.cells, passed.approximately());
+        });
+    if (period) unmet_.period_end = now_.generation() + *period;
   }
+
+  // So many generations are visited one by one first, since many a search ends there.
+  static constexpr std::int64_t kFirstVisits = 8;
 
   // The condition holds at none of the generations from `first` to before `end`.
   struct Unmet {
@@ -117,7 +122,7 @@ class ConditionSearch {
     BigInt end = -1;
     // If `end` comes as far as this, it never holds.
     std::optional<BigInt> period_end;
-    BigInt next_try = 1024;
+    BigInt next_try = kFirstVisits;
   };
 
   const Selection& selection_;
@@ -126,6 +131,7 @@ class ConditionSearch {
   Generations::Cursor cursor_;
   BigInt last_;
   Pattern now_;
+  bool has_curve_;
   std::optional<Pattern> before_;  // The selected cells of the last visit.
   Unmet unmet_;
 };

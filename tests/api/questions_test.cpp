@@ -135,6 +135,14 @@ TEST_CASE("A condition on the whole population is met late, or never once the pa
   CHECK(!first(acorn, "population>1057"));
   CHECK(!first(acorn, "population>1056", "0..4407,4409..1e30"));
   CHECK(!first(classic(universe, "blinker"), "population>3"));
+  CHECK(!first(classic(universe, "pulsar").moved(BigInt::power(10, 30), 0), "population>1057"));
+  for (const char* text :
+       {"x=7,y=1,rule=B3/S23:T64,64\n7o!", "x=3,y=3,rule=B3/S23:T20,14\nbo$2bo$3o!",
+        "x=3,y=1,rule=B3/S23:P64,64\n3o!", "x=2,y=2,rule=23/3/4\n2A$2A!",
+        "x=1,y=1,rule=B0/S\no!"}) {
+    CAPTURE(text);
+    CHECK(!first(universe.parse(text), "population>1000"));
+  }
   // A glider has five cells until it reaches the block.
   const Pattern apart =
       pattern_of(universe, glider())

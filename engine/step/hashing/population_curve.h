@@ -6,8 +6,14 @@
 
 namespace hashlife {
 
-// The populations of the generations 1 to `length`. It is for the endless plane, and a bitwise
-// kernel on an even generation. The list ends early if the pattern is, or becomes, too large.
+// Only for bitwise kernels on the endless plane. Under Wolfram's rules all that changes lies in one
+// row, so single steps are quicker.
+inline bool has_population_curve(const Kernel& kernel) {
+  return kernel.bitwise() && !kernel.wolfram() && !kernel.rule().grid().bounded();
+}
+
+// The populations of the generations 1 to `length`, for such a kernel on an even generation. The
+// list ends early if the pattern is, or becomes, too large.
 //
 // It follows the recursion, and remembers the population of each square's middle in every
 // generation of its step. So it builds no tree for the generations in between, and a square that

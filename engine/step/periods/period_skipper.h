@@ -7,8 +7,8 @@ namespace hashlife {
 
 // A pattern that repeats is solved for all time, and so is one whose far-apart parts each repeat,
 // for as long as they stay apart. This way of stepping spends its allowance on finding those
-// periods, and once it has them, skips as far as they allow. It follows one pattern, and keeps its
-// search from one order to the next.
+// periods, or on having the pattern taken apart into its objects. Once it has them, it skips as far
+// as they allow. It follows one pattern, and keeps its search from one order to the next.
 class PeriodSkipper {
  public:
   // `other_ways` carries out the orders for its experiments.

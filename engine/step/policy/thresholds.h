@@ -242,7 +242,7 @@ inline constexpr double kShareIfFlat = 0.5;
 inline constexpr double kRestartGrowth = 64;
 inline constexpr double kRestartGrowthAtEdges = 2;
 
-// --- Taking a pattern that stays apart into its objects.
+// --- Taking a pattern apart into its objects, which is tried if it does not grow.
 
 // It is tried only after a jump with so many squares for each base case.
 inline constexpr std::uint64_t kSquaresPerBaseCaseIfSettled = 32;

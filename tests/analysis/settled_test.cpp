@@ -1,4 +1,4 @@
-#include "engine/analysis/ash.h"
+#include "engine/analysis/settled.h"
 
 #include "tests/support/catch.h"
 #include "tests/support/naive_grid.h"
