@@ -42,6 +42,10 @@ struct Universe::Engine {
     });
   }
   Simulator& simulator_for(const Rule& rule, const BigInt& generation);
+  std::vector<std::int64_t> population_curve(const Tree& tree, const Kernel& kernel,
+                                             std::size_t length) {
+    return guarded([&] { return driver.population_curve(tree, kernel, length); });
+  }
   // As TakeApart.
   std::vector<PeriodicPart> take_apart(const Tree& tree, const Kernel& kernel, double allowance);
 

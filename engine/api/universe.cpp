@@ -157,9 +157,8 @@ std::vector<BigInt> Pattern::populations(std::span<const BigInt> generations) co
                        generations[order[run_end]] == generations[order[run_end - 1]] + 1;)
       ++run_end;
     if (run_end - at < kShortestCurve) continue;
-    for (const std::int64_t population : guarded([&] {
-           return state.engine->driver.population_curve(state.file.cells, kernel, run_end - at);
-         }))
+    for (const std::int64_t population :
+         state.engine->population_curve(state.file.cells, kernel, run_end - at))
       found[order[at++]] = population;
   }
   return found;

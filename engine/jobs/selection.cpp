@@ -92,25 +92,34 @@ class ConditionSearch {
     constexpr std::int64_t kMost = std::int64_t{1} << 17;
     const BigInt count =
         std::min(std::clamp(passed / 4, BigInt(kFewest), BigInt(kMost)), last_ - now_.generation());
-    std::vector<BigInt> later(*count.to_int64() + 1);
-    for (std::int64_t step = 0; BigInt & generations : later) generations = step++;
-    const std::vector<BigInt> populations = now_.populations(later);
+    const Pattern::State& state = Pattern::State::of(now_);
+    const Kernel kernel = state.kernel();
+    if (kernel.odd()) return 1;
+    const std::vector<std::int64_t> curve =
+        state.engine->population_curve(state.file.cells, kernel, *count.to_int64());
+    has_curve_ = !curve.empty();
     // Equal cells at the next visit would not mean that they stand still.
     before_.reset();
-    return std::ranges::find_if(populations, std::bind_front(&Condition::holds, &condition_)) -
-           populations.begin();
+    return 1 + (std::ranges::find_if(curve, std::bind_front(&Condition::holds, &condition_)) -
+                curve.begin());
   }
 
-  // A pattern that has settled shows all its populations within one period. A try may spend a cost
-  // unit for each generation that was passed, which is less than the cheapest of them took.
+  // A pattern that has settled shows all its populations within one period. A try may cost about
+  // the least that the generations passed can have cost.
   void look_for_period(const BigInt& passed) {
+    constexpr double kCostOfVisit = 32;
     unmet_.next_try = passed * 4;
     const Pattern::State& state = Pattern::State::of(now_);
-    const auto period =
-        state.engine->with_simulator(state.file.rule, now_.generation(), [&](Simulator& sim) {
-          return population_period(sim, state.file.cells, passed.approximately());
-        });
-    if (period) unmet_.period_end = now_.generation() + *period;
+    const double allowance = passed.approximately() * (has_curve_ ? 1 : kCostOfVisit);
+    try {
+      const auto period = state.engine->with_simulator(
+          state.file.rule, now_.generation(),
+          [&](Simulator& sim) { return population_period(sim, state.file.cells, allowance); });
+      if (period) unmet_.period_end = now_.generation() + *period;
+    } catch (const Error& error) {
+      // The search can go on without a period.
+      if (error.failure() != Failure::kMemory) throw;
+    }
   }
 
   // So many generations are visited one by one first, since many a search ends there.

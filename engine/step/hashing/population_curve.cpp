@@ -12,12 +12,13 @@ namespace {
 // The pattern is counted in pieces of so many generations. Longer pieces are quicker, but each
 // square then takes more memory.
 constexpr std::size_t kShortestPiece = 8;
-constexpr std::size_t kLongestPiece = 1024;
-// Pieces grow while none has needed this many bytes.
+constexpr std::size_t kLongestPiece = 128;
+// Pieces grow while none has needed this many bytes, or less under a tight budget.
 constexpr std::size_t kBytesOfSmallPiece = std::size_t{2} << 20;
 // All counts are dropped once they take so many times what the largest piece has needed.
-constexpr std::size_t kPiecesKept = 8;
+constexpr std::size_t kPiecesKept = 16;
 constexpr std::size_t kMostCountBytes = std::size_t{256} << 20;
+constexpr std::size_t kGrowthBytes = std::size_t{256} << 10;
 // The middle of a larger square could hold more cells than a count does.
 constexpr int kHighestCountedLevel = 32;
 
@@ -79,7 +80,7 @@ class QuarterCounts : public RootSet {
 
   std::span<std::int64_t> new_counts(std::size_t length) {
     const std::size_t first = std::exchange(used_, used_ + 4 * length);
-    if (bytes() > counts_.size()) counts_.resize_to_fill(round_up(bytes(), kBytesOfSmallPiece / 8));
+    if (bytes() > counts_.size()) counts_.resize_to_fill(round_up(bytes(), kGrowthBytes));
     const std::span counts(counts_.as<std::int64_t>() + first, 4 * length);
     std::ranges::fill(counts, 0);
     return counts;
@@ -140,16 +141,18 @@ class QuarterCounts : public RootSet {
 std::vector<std::int64_t> population_curve(Hashing& hashing, const Kernel& kernel, Tree tree,
                                            std::size_t length) {
   std::vector<std::int64_t> curve;
+  curve.reserve(length + kLongestPiece);
   try {
     const std::size_t room_bytes = std::min(kMostCountBytes, tree.store().budget().limit() / 8);
     QuarterCounts counter(tree.store(), hashing.recursion(), kernel, room_bytes);
+    const std::size_t small_bytes = std::min(kBytesOfSmallPiece, room_bytes / kPiecesKept);
     std::size_t most_bytes = 0;
     for (std::size_t piece = kShortestPiece; curve.size() < length;) {
       const auto generations = static_cast<std::int64_t>(piece);
       // The middle must hold all that the pattern can reach.
       const Tree room = padded(padded_around(tree, tree.square().widened(generations)));
       if (room.level() > kHighestCountedLevel) break;
-      if (counter.bytes() > kPiecesKept * std::max(most_bytes, kBytesOfSmallPiece) ||
+      if (counter.bytes() > kPiecesKept * std::max(most_bytes, small_bytes) ||
           counter.bytes() + most_bytes > room_bytes)
         counter.clear();
       const std::size_t before = counter.bytes();
@@ -162,8 +165,7 @@ std::vector<std::int64_t> population_curve(Hashing& hashing, const Kernel& kerne
       if (!tree.empty()) tree = hashing.advance({tree, kernel, 0}, {.limit = generations}).tree;
 
       most_bytes = std::max(most_bytes, counter.bytes() - before);
-      if (most_bytes < kBytesOfSmallPiece && piece < kLongestPiece &&
-          curve.size() + 4 * piece <= length)
+      if (most_bytes < small_bytes && piece < kLongestPiece && curve.size() + 4 * piece <= length)
         piece *= 2;
     }
   } catch (const Error& error) {
