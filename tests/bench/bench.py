@@ -158,10 +158,11 @@ def seconds_text(seconds: float) -> str:
 
 
 def life_files() -> list[str]:
-    """Golly's patterns on the unbounded plane of B3/S23, among those that we read."""
+    """Golly's patterns on the unbounded plane of B3/S23, that have a file each."""
     command = [str(HASHLIFE), "batch", str(GOLLY_PATTERNS), "--format=json"]
     lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-    return [record["file"] for record in map(json.loads, lines) if record["rule"] == "B3/S23"]
+    files = [record["file"] for record in map(json.loads, lines) if record["rule"] == "B3/S23"]
+    return [file for file in files if Path(file).is_file() and not file.endswith(".zip")]
 
 
 def time_collection(runs: int, options: list[str]) -> None:
