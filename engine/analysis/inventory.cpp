@@ -20,7 +20,7 @@ class Inventory {
     for (const CellList& cluster : clusters_) {
       for (const ListedCell& cell : cluster)
         owners_.push_back({cell.y, cell.x, static_cast<int>(shapes_.size())});
-      shapes_.push_back(sim.shape_of(cluster, longest_period_));
+      shapes_.push_back(shape_of(cluster));
     }
     std::ranges::sort(owners_);
   }
@@ -43,6 +43,10 @@ class Inventory {
   }
 
  private:
+  const Shape* shape_of(const CellList& cells) {
+    return sim_.shapes().shape_of(sim_, cells, longest_period_, ShapeCache::PartOf::kMachine);
+  }
+
   // The parts of an oscillator may lie apart.
   void try_with_neighbours(std::size_t index) {
     constexpr std::size_t kMostJoined = 2048;
@@ -56,7 +60,7 @@ class Inventory {
         all = united(all, clusters_[other]);
       });
       if (all.size() > kMostJoined) return;
-      const Shape* shape = members.size() > before ? sim_.shape_of(all, longest_period_) : nullptr;
+      const Shape* shape = members.size() > before ? shape_of(all) : nullptr;
       if (shape == nullptr) continue;
       for (const std::size_t member : members) clusters_[member].clear();
       for (const ListedCell& cell : all)

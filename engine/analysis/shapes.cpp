@@ -9,8 +9,7 @@ namespace {
 constexpr std::size_t kEntryBytes = 512;
 // A few megabytes.
 constexpr std::size_t kMostKeptCells = std::size_t{1} << 15;
-// Large groups that do not repeat are chaos, which never comes back.
-constexpr std::size_t kMostCellsIfShapeless = 64;
+constexpr std::size_t kMostCellsInSmallGroup = 64;
 
 // Nearly all ash stays in place with period 1 or 2, and a search would take far longer to start
 // than it takes to see that.
@@ -67,12 +66,16 @@ const Shape* ShapeCache::known_ship(const CellList& cells) {
   return shape && shape->motion.move != Displacement() ? &*shape : nullptr;
 }
 
-const Shape* ShapeCache::shape_of(Simulator& sim, const CellList& cells, std::int64_t scale) {
+const Shape* ShapeCache::shape_of(Simulator& sim, const CellList& cells, std::int64_t scale,
+                                  PartOf part_of) {
   set_key(cells);
   auto known = entries_.find(key_);
   if (known == entries_.end()) {
     Entry entry = examine(sim, key_, scale);
-    if (!entry.shape && key_.size() > kMostCellsIfShapeless) return nullptr;
+    const bool room = std::cmp_less(cells_, most_listed_cells(sim.store().budget()) / 8);
+    if (!entry.shape && key_.size() > kMostCellsInSmallGroup &&
+        !(part_of == PartOf::kMachine && room))
+      return nullptr;
     bytes_.add(kEntryBytes);
     known = entries_.emplace(key_, std::move(entry)).first;
     cells_ += key_.size();

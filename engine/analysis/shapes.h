@@ -44,9 +44,14 @@ class ShapeCache {
  public:
   explicit ShapeCache(Budget& budget) : key_(budget), bytes_(budget) {}
 
+  // A large group that does not repeat is forgotten if it is part of chaos, which never comes back.
+  // A machine has the same groups in many places.
+  enum class PartOf : std::uint8_t { kChaos, kMachine };
+
   // Null unless the cells repeat within about `scale` ticks. The answer does not depend on what was
   // asked before. It is valid until trim().
-  const Shape* shape_of(Simulator& sim, const CellList& cells, std::int64_t scale);
+  const Shape* shape_of(Simulator& sim, const CellList& cells, std::int64_t scale,
+                        PartOf part_of = PartOf::kChaos);
 
   // The shape of these cells, if it is a spaceship that has been met before.
   const Shape* known_ship(const CellList& cells);
