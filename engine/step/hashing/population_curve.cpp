@@ -13,10 +13,10 @@ namespace {
 // square then takes more memory.
 constexpr std::size_t kShortestPiece = 8;
 constexpr std::size_t kLongestPiece = 128;
-// Pieces grow while none has needed this many bytes, or less under a tight budget.
-constexpr std::size_t kBytesOfSmallPiece = std::size_t{2} << 20;
-// All counts are dropped once they take so many times what the largest piece has needed.
+// All counts are dropped once they take so many times what the largest piece has needed, or what a
+// small one does. Pieces grow while there is room for that many.
 constexpr std::size_t kPiecesKept = 16;
+constexpr std::size_t kBytesOfSmallPiece = std::size_t{2} << 20;
 constexpr std::size_t kMostCountBytes = std::size_t{256} << 20;
 constexpr std::size_t kGrowthBytes = std::size_t{256} << 10;
 // The middle of a larger square could hold more cells than a count does.
@@ -145,14 +145,14 @@ std::vector<std::int64_t> population_curve(Hashing& hashing, const Kernel& kerne
   try {
     const std::size_t room_bytes = std::min(kMostCountBytes, tree.store().budget().limit() / 8);
     QuarterCounts counter(tree.store(), hashing.recursion(), kernel, room_bytes);
-    const std::size_t small_bytes = std::min(kBytesOfSmallPiece, room_bytes / kPiecesKept);
+
     std::size_t most_bytes = 0;
     for (std::size_t piece = kShortestPiece; curve.size() < length;) {
       const auto generations = static_cast<std::int64_t>(piece);
       // The middle must hold all that the pattern can reach.
       const Tree room = padded(padded_around(tree, tree.square().widened(generations)));
       if (room.level() > kHighestCountedLevel) break;
-      if (counter.bytes() > kPiecesKept * std::max(most_bytes, small_bytes) ||
+      if (counter.bytes() > kPiecesKept * std::max(most_bytes, kBytesOfSmallPiece) ||
           counter.bytes() + most_bytes > room_bytes)
         counter.clear();
       const std::size_t before = counter.bytes();
@@ -165,7 +165,8 @@ std::vector<std::int64_t> population_curve(Hashing& hashing, const Kernel& kerne
       if (!tree.empty()) tree = hashing.advance({tree, kernel, 0}, {.limit = generations}).tree;
 
       most_bytes = std::max(most_bytes, counter.bytes() - before);
-      if (most_bytes < small_bytes && piece < kLongestPiece && curve.size() + 4 * piece <= length)
+      if (most_bytes * kPiecesKept < room_bytes && piece < kLongestPiece &&
+          curve.size() + 4 * piece <= length)
         piece *= 2;
     }
   } catch (const Error& error) {
