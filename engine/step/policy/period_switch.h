@@ -185,7 +185,6 @@ class PeriodSwitch {
   double cost_ = 0;  // Of all other stretches.
   double credit_ = 0;
   std::optional<double> cheapest_jump_;
-
   double cost_at_restart_ = 0;
   bool at_edges_ = false;  // The last stretch was held back by the edges of a bounded grid.
   std::int64_t edge_stride_ = 1;
