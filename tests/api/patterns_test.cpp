@@ -148,6 +148,10 @@ TEST_CASE("each oscillator of a collection skips its own periods") {
   CHECK(later == collection(far));
   CHECK(later.advance(far) == collection(far * 2));
   CHECK(later != collection(0));
+
+  Pattern sampled = collection(0);
+  for (int goal = 0; goal < 1000; ++goal) sampled = sampled.advance(1'000'000);
+  CHECK(sampled == collection(1'000'000'000));
 }
 
 TEST_CASE("every pattern file has a claim here, a name, a discoverer and a description") {

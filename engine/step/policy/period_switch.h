@@ -102,7 +102,9 @@ class PeriodSwitch {
     edge_stride_ = jumped_round ? std::max<std::int64_t>(*outcome.generations.to_int64(), 1) : 1;
 
     const int doublings = doublings_to_go(now.left);
-    if (given_up_ || known_period_ || doublings <= 0 ||
+    const bool in_series =
+        !at_edges_ && stepped_ > now.asked && now.asked >= kLeastStrideToTakeApart;
+    if (given_up_ || known_period_ || (doublings <= 0 && !in_series) ||
         cost_ < (at_edges_ ? kLeastCostBeforeSearchAtEdges : kLeastCostBeforeSearch))
       return;
     const double far_share = std::min(doublings / kDoublingsForEqualShare, kLargestShare);
@@ -111,8 +113,9 @@ class PeriodSwitch {
       return;
     }
     if (measure_trend(now.pattern))
-      consider_taking_apart(outcome.work, doublings + kLeastDoublingsToGo);
-    if (trend_ == Trend::kGrows) return;
+      consider_taking_apart(outcome.work,
+                            std::max(doublings + kLeastDoublingsToGo, kDoublingsLeftInSeries));
+    if (trend_ == Trend::kGrows || doublings <= 0) return;
 
     const bool like_ship = trend_ == Trend::kTravels && cost_ >= kLeastCostOfLargeShip;
     credit_ +=

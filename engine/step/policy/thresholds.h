@@ -250,6 +250,10 @@ inline constexpr std::uint64_t kSquaresPerBaseCaseIfSettled = 32;
 // goes on growing as it has.
 inline constexpr double kTakeApartPart = 1.0 / 16;
 inline constexpr int kDoublingsForecast = 6;
+// The end of a series is not known, so it is taken to last so many more doublings. Its stride must
+// be long enough for periods to fit.
+inline constexpr int kDoublingsLeftInSeries = 2;
+inline constexpr int kLeastStrideToTakeApart = 1024;
 // The first waits until it can have this much, and each other one for so many times the last.
 inline constexpr double kLeastTakeApartCost = 200'000;
 inline constexpr double kTakeApartGrowth = 4;
