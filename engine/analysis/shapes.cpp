@@ -72,10 +72,10 @@ const Shape* ShapeCache::shape_of(Simulator& sim, const CellList& cells, std::in
   auto known = entries_.find(key_);
   if (known == entries_.end()) {
     Entry entry = examine(sim, key_, scale);
-    const bool room = std::cmp_less(cells_, most_listed_cells(sim.store().budget()) / 8);
-    if (!entry.shape && key_.size() > kMostCellsInSmallGroup &&
-        !(part_of == PartOf::kMachine && room))
-      return nullptr;
+    const bool worth_keeping = entry.shape || key_.size() <= kMostCellsInSmallGroup ||
+                               (part_of == PartOf::kMachine &&
+                                std::cmp_less(cells_, most_listed_cells(sim.store().budget()) / 8));
+    if (!worth_keeping) return nullptr;
     bytes_.add(kEntryBytes);
     known = entries_.emplace(key_, std::move(entry)).first;
     cells_ += key_.size();

@@ -36,8 +36,7 @@ class ConditionSearch {
         skip_to_death();
       } else if (!selected.bounding_box() || unchanged) {
         skip_to_change();
-      } else if (!selection_.region && !(selection_.live && now_.states() > 2) &&
-                 cursor_.comes_to(*generation + 1)) {
+      } else if (selects_all_cells() && cursor_.comes_to(*generation + 1)) {
         skip_by_populations();
       }
     }
@@ -45,6 +44,9 @@ class ConditionSearch {
   }
 
  private:
+  [[nodiscard]] bool selects_all_cells() const {
+    return !selection_.region && (!selection_.live || now_.states() == 2);
+  }
   [[nodiscard]] bool asks_for_death() const {
     return condition_.holds(0) && condition_.relation != Condition::Relation::kAbove &&
            !condition_.holds(1);

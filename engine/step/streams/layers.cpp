@@ -52,18 +52,18 @@ std::optional<std::array<Quad, 2>> Layers::of(const Quad& square) const {
 
 void Layers::gather(std::span<Quad> squares, Worker::Frame& frame) {
   Quad* layers = frame.scratch<Quad>(2 * squares.size());
-  Quad** paired = frame.scratch<Quad*>(squares.size());
+  auto* paired = frame.scratch<std::size_t>(squares.size());
   std::size_t count = 0;
   store_->prefetch_children(squares);
-  for (Quad& square : squares) {
-    const auto two = of(square);
+  for (std::size_t i = 0; i < squares.size(); ++i) {
+    const auto two = of(squares[i]);
     if (!two) continue;
     std::ranges::copy(*two, layers + 2 * count);
-    paired[count++] = &square;
+    paired[count++] = i;
   }
   Id* ids = frame.ids(2 * count);
   worker_->intern<Quad>({layers, 2 * count}, ids);
-  for (std::size_t i = 0; i < count; ++i) *paired[i] = pair_of(ids[2 * i], ids[2 * i + 1]);
+  for (std::size_t i = 0; i < count; ++i) squares[paired[i]] = pair_of(ids[2 * i], ids[2 * i + 1]);
 }
 
 void Layers::open_children(std::span<Quad> squares, int level, Worker::Frame& frame) {
