@@ -150,13 +150,17 @@ std::vector<BigInt> Pattern::populations(std::span<const BigInt> generations) co
     reached = reached.advance(generation() + generations[order[at]] - reached.generation());
     found[order[at++]] = reached.population();
     if (at < run_end) continue;
-    const State& state = *reached.state_;
-    const Kernel kernel = state.kernel();
-    if (!has_population_curve(kernel) || kernel.odd()) continue;
     for (run_end = at; run_end < order.size() &&
                        generations[order[run_end]] == generations[order[run_end - 1]] + 1;)
       ++run_end;
     if (run_end - at < kShortestCurve) continue;
+    const State& state = *reached.state_;
+    const Kernel kernel = state.kernel();
+    if (!has_population_curve(kernel)) continue;
+    if (kernel.odd()) {
+      run_end = at;  // The curve begins at the next generation instead.
+      continue;
+    }
     for (const std::int64_t population :
          state.engine->population_curve(state.file.cells, kernel, run_end - at))
       found[order[at++]] = population;
