@@ -94,6 +94,17 @@ Kernel Kernel::after(const BigInt& generations) const {
   return later;
 }
 
+bool Kernel::births_in_empty_space() const {
+  const auto* block = std::get_if<BlockRule>(&rule_.definition().transition);
+  return blinks_ || (block != nullptr && block->lives[0]);
+}
+
+Kernel Kernel::for_bytes() const {
+  Kernel kernel = *this;
+  if (bitwise_) kernel.tables_.emplace(std::get<BlockRule>(rule_.definition().transition), 2);
+  return kernel;
+}
+
 double Kernel::tile_cost() const {
   // Indexed by Circuit::Kind.
   constexpr std::array kCosts = {1.0, 1.3, 1.3, 2.0, 5.0};

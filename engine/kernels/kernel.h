@@ -73,6 +73,11 @@ class Kernel {
   // The time that a tile takes under this rule, as a multiple of the time that it takes under Life.
   [[nodiscard]] double tile_cost() const;
 
+  // Whether the rule has B0, so that a tree holds the cells that differ from the background.
+  [[nodiscard]] bool births_in_empty_space() const;
+  // For a rule without that: the same kernel, with which advance_cells() works even if it is
+  // bitwise.
+  [[nodiscard]] Kernel for_bytes() const;
   // Advances a rectangle of bytes by one generation, for a kernel that is not bitwise. `elapsed` is
   // as for advance_rows().
   void advance_cells(const CellPass& pass, std::int64_t elapsed) const;

@@ -34,7 +34,7 @@ Tree Driver::advance(Tree tree, Kernel kernel, const BigInt& generations, const 
   }
   const Tree first_tree = tree;
   const BigInt first_left = left;
-  PatternProbe probe(tree, kernel, hashing_, streams_);
+  PatternProbe probe(tree, kernel, hashing_, streams_, signals_);
   const Situation now = {left, generations, kernel, visitor.gap, probe};
 
   while (left > 0 && !tree.empty()) {

@@ -7,6 +7,7 @@
 #include "engine/step/hashing/population_curve.h"
 #include "engine/step/periods/period_skipper.h"
 #include "engine/step/policy/policy.h"
+#include "engine/step/signals/signal_tracer.h"
 #include "engine/step/streams/stream_life.h"
 
 namespace hashlife {
@@ -50,7 +51,10 @@ class Driver {
 
   // Lets go of what it knows of the last pattern, which it keeps in case that is passed in again.
   void forget_pattern() { last_run_.reset(); }
-  void shrink_memo() { hashing_.shrink_memo(); }
+  void shrink_memo() {
+    hashing_.shrink_memo();
+    signals_.forget();
+  }
 
   CellCounter& counter() { return counter_; }
   // All that each way of stepping has done so far, and the sum of it.
@@ -86,11 +90,14 @@ class Driver {
   ThreadPool pool_;
   Hashing hashing_;
   StreamLife streams_{hashing_};
+  SignalTracer signals_;
   // In the order of Way. The period skipper follows one pattern, so it is in the Run.
   std::array<Stepper, kDirectWayCount> ways_ = {
       std::bind_front(&Hashing::advance, &hashing_),
       std::bind_front(&StreamLife::advance, &streams_),
-      std::bind_front(advance_tiles, std::ref(pool_)), advance_wolfram_rows,
+      std::bind_front(&SignalTracer::advance, &signals_),
+      std::bind_front(advance_tiles, std::ref(pool_)),
+      advance_wolfram_rows,
       std::bind_front(advance_flat_grid, std::ref(pool_))};
   std::unique_ptr<Run> last_run_;
   std::array<Work, kWayCount> work_;

@@ -7,8 +7,8 @@ from program import ROOT
 
 # Each may include only from itself and from those before it.
 ENGINE = (
-    "core threads tree rules kernels step/way step/hashing step/streams step/dense step/grids "
-    "step/periods step/policy step formats analysis picture api jobs include python"
+    "core threads tree rules kernels step/way step/hashing step/streams step/signals step/dense "
+    "step/grids step/periods step/policy step formats analysis picture api jobs include python"
 )
 FOLDERS = [f"engine/{name}" for name in ENGINE.split()]
 FOLDERS += [f"cli/{name}" for name in ("process", "terminal", "commands", "view", "manual")]

@@ -10,17 +10,19 @@
 namespace hashlife::testing {
 namespace {
 
-void run(const char* name, const char* rule_text, const Cells& cells, const BigInt& generations) {
-  World world;
-  Driver driver(world.store, 1);
-
-  const Rule rule = rule_of(rule_text);
-  const Tree start = repacked(to_tree(world.store, cells), rule.leaf_level());
+void run(const char* name, const Rule& rule, const Tree& start, const BigInt& generations) {
+  Driver driver(start.store(), 1);
   const Tree end = driver.advance(start, Kernel(rule), generations);
   absl::PrintF("%-16s %s", name, driver.counter().digest(end, bounding_box(end)));
   for (std::size_t way = 0; way < kWayCount; ++way)
     absl::PrintF(" %8.0f", driver.work(static_cast<Way>(way)).cost);
   absl::PrintF("\n");
+}
+
+void run(const char* name, const char* rule_text, const Cells& cells, const BigInt& generations) {
+  World world;
+  const Rule rule = rule_of(rule_text);
+  run(name, rule, repacked(to_tree(world.store, cells), rule.leaf_level()), generations);
 }
 
 Cells both(Cells one, Cells other) {
@@ -29,8 +31,9 @@ Cells both(Cells one, Cells other) {
 }
 
 void run_all() {
-  absl::PrintF("%-16s %-32s  hashing  streams    tiles     rows     flat    probe  periods\n",
-               "job", "digest");
+  absl::PrintF(
+      "%-16s %-32s  hashing  streams  signals    tiles     rows     flat    probe  periods\n",
+      "job", "digest");
   std::mt19937_64 random(1);
   const BigInt far = BigInt::power(10, 30);
   const Cells block = picture("OO OO");
@@ -50,6 +53,9 @@ void run_all() {
   run("tube", "B3/S23:T0,64", both(ship_for(2), moved(block, -20, 0)), far);
   run("clocked machine", "B3/S23", clocked_machine(random), 1 << 20);
   run("rule 30", "W30", picture("O"), 3000);
+  World world;
+  const PatternFile counter = parse(world, counter_file(1001));
+  run("counter", counter.rule, counter.cells, 100'000'007);
 }
 
 }  // namespace

@@ -121,4 +121,33 @@ std::string turmite_file() {
   return text;
 }
 
+std::string counter_file(std::int64_t wire) {
+  // States 0 and 1 are digits, 2 is the wire and 3 its end. The signal is 4 or 5 on a digit that it
+  // adds to, 6 on its way back over zeros, 7 and 8 going west and east on the wire, and 9 at its
+  // end.
+  return absl::StrCat("x = 1, y = 1, rule = Counter\n", wire, R"(BI!
+@RULE Counter
+@TABLE
+n_states:10
+neighborhood:oneDimensional
+symmetries:none
+var a={0,1,2,3}
+var b={0,1,2,3}
+var west={5,7,9}
+var east={4,6,8}
+0,a,west,4
+1,a,west,5
+2,a,west,7
+0,east,a,6
+2,east,a,8
+3,east,a,9
+4,a,b,1
+5,a,b,0
+6,a,b,0
+7,a,b,2
+8,a,b,2
+9,a,b,3
+)");
+}
+
 }  // namespace hashlife::testing

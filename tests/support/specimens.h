@@ -19,6 +19,9 @@ Cells scattered_gliders(std::mt19937_64& random, int count);
 // A pattern file with its own rule: one ant that heads north, and turns right, left and left on
 // three colours.
 std::string turmite_file();
+// Another: a binary counter at the western end of a wire. One signal goes to and fro, and takes
+// 2 + 2 * wire generations for each count, and 2 more for each carry.
+std::string counter_file(std::int64_t wire);
 
 // A ship that goes forwards along an axis.
 Cells ship_for(std::size_t axis);

@@ -6,6 +6,7 @@
 #include "engine/step/policy/jump_schedule.h"
 #include "engine/step/policy/period_switch.h"
 #include "engine/step/policy/series_switch.h"
+#include "engine/step/policy/signal_switch.h"
 #include "engine/step/policy/stream_switch.h"
 #include "engine/step/policy/tile_switch.h"
 
@@ -34,6 +35,7 @@ class AdaptivePolicy : public Policy {
     if (box) return *box;
     // Under a blinking background, one generation brings all later jumps to even ones.
     if (now.kernel.odd()) return {Way::kHashing, 1};
+    if (std::optional<Order> signals = signals_.next(now)) return *signals;
     if (std::optional<Order> tiles = tiles_.next(now)) return *tiles;
     if (std::optional<Order> probe = periods_.probe(now)) return *probe;
 
@@ -67,6 +69,9 @@ class AdaptivePolicy : public Policy {
       case Way::kRows:
         if (!first_failure) box_.give_up();
         return first_failure || tiles_.note_failure();
+      case Way::kSignals:
+        signals_.rest();
+        break;
       case Way::kFlatGrid:
         if (!first_failure) flat_.give_up();
         break;
@@ -123,11 +128,15 @@ class AdaptivePolicy : public Policy {
         break;
       case Way::kHashing:
       case Way::kStreams:
+        // The generation that is left over after whole ticks says nothing about hashing.
+        if (signals_.on()) break;
         order.from_start ? clock_.note_race(order, outcome) : note_jump(order, outcome, now);
         break;
+      case Way::kSignals:
       case Way::kFlatGrid:
         break;
     }
+    signals_.note(order, outcome, now);
     flat_.note(order, outcome);
     periods_.note_other(order, outcome, now);
   }
@@ -158,6 +167,7 @@ class AdaptivePolicy : public Policy {
   FlatSwitch flat_;
   BoxSwitch box_;
   TileSwitch tiles_;
+  SignalSwitch signals_;
   StreamSwitch streams_;
   ClockSwitch clock_;
   SeriesSwitch series_;

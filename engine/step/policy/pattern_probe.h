@@ -2,6 +2,7 @@
 
 #include "engine/step/periods/clock_probe.h"
 #include "engine/step/periods/far_apart.h"
+#include "engine/step/signals/signal_tracer.h"
 #include "engine/step/streams/stream_life.h"
 
 namespace hashlife {
@@ -14,8 +15,9 @@ class PatternProbe {
     double repeats = 0;  // About how many of them equal an earlier one.
   };
 
-  PatternProbe(const Tree& tree, const Kernel& kernel, Hashing& hashing, StreamLife& streams)
-      : tree_(tree), kernel_(kernel), hashing_(hashing), streams_(streams) {}
+  PatternProbe(const Tree& tree, const Kernel& kernel, Hashing& hashing, StreamLife& streams,
+               SignalTracer& signals)
+      : tree_(tree), kernel_(kernel), hashing_(hashing), streams_(streams), signals_(signals) {}
 
   [[nodiscard]] int level() const { return trimmed(tree_).level(); }
 
@@ -41,6 +43,10 @@ class PatternProbe {
     return streams_.passing_shares(kernel_, most_wasted);
   }
 
+  std::optional<std::size_t> signals(std::size_t most) {
+    return signals_.count(tree_, kernel_, most);
+  }
+
   ClockGuess clock(absl::FunctionRef<bool(const ClockGuess&)> go_on) {
     return guess_clock(hashing_, kernel_, go_on);
   }
@@ -50,6 +56,7 @@ class PatternProbe {
   const Kernel& kernel_;
   Hashing& hashing_;
   StreamLife& streams_;
+  SignalTracer& signals_;
 };
 
 }  // namespace hashlife

@@ -105,6 +105,32 @@ inline constexpr int kMostDoublingsForStreams = 6;
 // That first jump is still a trial, so it must fit this many times in what is left.
 inline constexpr int kStreamTrialsInLeft = 2;
 
+// --- Signals. Tracing them can be a hundred times as fast as hashing, or several times as slow.
+
+// They are first counted after this much work, and then each time that has grown so many times.
+inline constexpr double kCostBeforeSignals = 40'000;
+inline constexpr double kSignalRest = 4;
+// While they are traced, they are counted again after this much.
+inline constexpr double kCostBetweenSignalCounts = 10'000;
+// Tracing starts with an empty memo, so the goal must be so many times as far off as the run is
+// long. Calls must not be too short either, and orders of 2^62 generations must be able to reach
+// the goal.
+inline constexpr double kLeastAheadForSignals = 3;
+inline constexpr int kShortestWithSignals = 256;
+inline constexpr int kFarthestWithSignalsLog2 = 72;
+// These count the leaves in which cells change. With more than the last, tracing never pays.
+inline constexpr double kFewSignals = 16;
+inline constexpr double kManySignals = 64;
+inline constexpr std::size_t kMostSignals = 160;
+// The cost of the other ways is forecast as a power of the generation. One signal keeps meeting the
+// memo in new phases, so that the exponent is 1. Many are more often guns, which the memo soon
+// knows.
+inline constexpr double kCostExponentOfManySignals = 0.5;
+// Tracing may fall behind by this part of the forecast for the run, which looks so many doublings
+// ahead. The part shrinks with more than a few signals, and halves with each turn that is lost.
+inline constexpr double kSignalSlackPart = 0.1;
+inline constexpr int kDoublingsForecastForSignals = 8;
+
 // --- Dense tiles.
 
 inline constexpr int kShortestWithTiles = 32;

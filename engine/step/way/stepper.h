@@ -14,6 +14,7 @@ namespace hashlife {
 enum class Way : std::uint8_t {
   kHashing,    // Plain Hashlife.
   kStreams,    // StreamLife: Hashlife that steps passing streams of ships apart.
+  kSignals,    // Following the few signals of a circuit that is otherwise still.
   kTiles,      // Plain tiles of cells, for chaos. Some rules have other arrays.
   kRows,       // One row after another, under Wolfram's one-dimensional rules.
   kFlatGrid,   // A whole bounded grid as one array.
@@ -44,6 +45,7 @@ struct Order {
   int clock = 1;
   // For kStreams: the axes along which ships are stepped apart.
   AxisSet axes;
+
   // For kTiles, if it is set: hears of each round, and says what is to follow. A stretch that is
   // abandoned goes no generations, so the tree stays as the memo knows it.
   enum class Verdict : std::uint8_t { kGoOn, kStop, kAbandon };
