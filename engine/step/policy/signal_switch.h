@@ -17,8 +17,9 @@ class SignalSwitch {
   std::optional<Order> next(const Situation& now) {
     if (cost_ >= count_at_ && (on_ || worth_trying(now))) count_signals(now);
     if (!on_) return std::nullopt;
-    // A jump would move the boundaries of the squares, so the next call goes on from before it.
-    if (now.left < kTick) return Order{.limit = now.left, .aside = true};
+    // One generation may be less than a tick. Hashing it moves the boundaries of the squares, so
+    // the next call goes on from before that.
+    if (now.left == 1) return Order{.limit = 1, .aside = true};
     const BigInt length = schedule_.length(now.left, 1);
     const double affordable = forecast(length.approximately()) + slack(now) - behind_;
     return Order{Way::kSignals, length, std::min(affordable, schedule_.allowance(now.gap))};

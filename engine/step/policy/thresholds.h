@@ -113,7 +113,7 @@ inline constexpr double kSignalRest = 4;
 // While they are traced, they are counted again after this much.
 inline constexpr double kCostBetweenSignalCounts = 10'000;
 // Tracing starts with an empty memo, so the goal must be so many times as far off as the run is
-// long. Calls must not be too short either, and orders of 2^62 generations must be able to reach
+// long. Calls must not be too short either, and orders of 2^61 generations must be able to reach
 // the goal.
 inline constexpr double kLeastAheadForSignals = 3;
 inline constexpr int kShortestWithSignals = 256;

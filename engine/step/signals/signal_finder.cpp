@@ -42,7 +42,7 @@ void SignalFinder::look_at_leaves(const Search& search, const Quad& four, std::i
   constexpr int kInset = kLeafSide / 2;
   const SquareRows now = rows_of(store(), four);
   Leaf next{};
-  search.kernel.advance_squares(store(), {&four, 1}, kTick, &next);
+  search.kernel.advance_squares(store(), {&four, 1}, tick_under(search.kernel), &next);
   unsigned columns = 0;
   unsigned rows = 0;
   for (int row = 0; row < kLeafSide; ++row) {

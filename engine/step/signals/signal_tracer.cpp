@@ -43,8 +43,9 @@ Stretch SignalTracer::advance(const Start& start, const Order& order) {
   Zone whole(store.budget());
   if (!find(tree, start.kernel, kMostTraced, whole.signals, work)) return {tree, {0, work}};
 
+  const int tick = tick_under(start.kernel);
   const std::int64_t ticks =
-      *std::min(order.limit / kTick, BigInt(ZoneRecursion::kMostTicks)).to_int64();
+      *std::min(order.limit / tick, BigInt(ZoneRecursion::kMostTicks)).to_int64();
   std::int64_t gone = 0;
   try {
     // A zone stops at its rim or after some moves. Either way, a larger one goes further.
@@ -58,7 +59,7 @@ Stretch SignalTracer::advance(const Start& start, const Order& order) {
     // The tree is still as the last whole zone left it.
   }
   return {unpadded(tree),
-          {(whole.signals.empty() ? order.limit / kTick : BigInt(gone)) * kTick, work}};
+          {(whole.signals.empty() ? order.limit / tick : BigInt(gone)) * tick, work}};
 }
 
 }  // namespace hashlife

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "engine/core/budget.h"
+#include "engine/kernels/kernel.h"
 #include "engine/step/signals/area.h"
 #include "engine/tree/node.h"
 
 namespace hashlife {
 
-// Signals are followed in ticks of two generations, so that blinkers count as still.
-inline constexpr int kTick = 2;
+// Signals are followed in ticks of so many generations. Under Life's relatives that is two, so that
+// blinkers count as still. The wires of other rules are still from one generation to the next, and
+// shorter ticks make for thinner signals, in half as many phases.
+inline int tick_under(const Kernel& kernel) { return kernel.cell_by_cell() ? 1 : 2; }
 
 // A signal is an area of cells that may change in the next tick. No other cell will.
 using Signals = Vector<Area>;
@@ -21,12 +24,12 @@ struct Zone {
     return squares[row * columns + column];
   }
   // The cells whose next tick depends on nothing outside the zone.
-  [[nodiscard]] Area interior() const {
-    return Area{0, 0, columns << level, rows << level}.widened(-kTick);
+  [[nodiscard]] Area interior(int tick) const {
+    return Area{0, 0, columns << level, rows << level}.widened(-tick);
   }
-  [[nodiscard]] bool holds_signals() const {
+  [[nodiscard]] bool holds_signals(int tick) const {
     return std::ranges::all_of(signals,
-                               [&](const Area& signal) { return interior().contains(signal); });
+                               [&](const Area& signal) { return interior(tick).contains(signal); });
   }
 
   int level = 0;  // Of each square.

@@ -14,6 +14,13 @@ std::uint64_t word_at(const std::uint8_t* bytes) {
   return word;
 }
 
+// Flips those bits of eight bytes, and returns the bytes.
+std::uint64_t flip(std::uint8_t* bytes, std::uint64_t bits) {
+  const std::uint64_t word = word_at(bytes) ^ bits;
+  std::memcpy(bytes, &word, sizeof word);
+  return word;
+}
+
 // The box of the cells in `area` for which `marks` gives a byte that is not 0. It gets the place of
 // eight cells in a row, and a mask of those that are in the area.
 template <typename Marks>
@@ -42,6 +49,7 @@ Area box_of_marks(const Area& area, Marks marks) {
 std::int64_t ZoneCells::advance(const Kernel& kernel, Zone& zone, std::int64_t most_ticks,
                                 Work& work) {
   const int level = zone.level;
+  const int tick = tick_under(kernel);
   work.base_cases += 1;
   width_ = zone.columns << level;
   layer_size_ = width_ * (zone.rows << level) + CellPass::kSlack;
@@ -57,14 +65,16 @@ std::int64_t ZoneCells::advance(const Kernel& kernel, Zone& zone, std::int64_t m
   std::int64_t ticks = 0;
   do {
     const std::int64_t cells = signal.height() * (kernel.cell_by_cell() ? signal.width() : width_);
-    work.cost += costs::kSignalTick + kTick * kernel.cell_cost() * static_cast<double>(cells);
+    work.cost += costs::kSignalTick + tick * kernel.cell_cost() * static_cast<double>(cells);
     touched = touched.hull(signal);
-    changed = tick(kernel, signal);
-    signal = changed.widened(kTick);
-  } while (++ticks < most_ticks && !changed.empty() && zone.interior().contains(signal));
+    changed = step(kernel, signal);
+    signal = changed.widened(tick);
+  } while (++ticks < most_ticks && !changed.empty() && zone.interior(tick).contains(signal));
 
   zone.signals.clear();
+  // Changes that are less than two leaves apart would seldom get zones of their own.
   if (!changed.empty()) split(changed, std::int64_t{2} << level, zone.signals);
+  for (Area& part : zone.signals) part = part.widened(tick);
   touched.in_squares(level).each([&](std::int64_t x, std::int64_t y) {
     const Leaf leaf = pack(at(kNow, x << level, y << level), level);
     if (leaf != store_->leaf(zone.at(x, y))) zone.at(x, y) = store_->intern(leaf);
@@ -72,27 +82,28 @@ std::int64_t ZoneCells::advance(const Kernel& kernel, Zone& zone, std::int64_t m
   return ticks;
 }
 
-// Returns the box of the cells that changed, and leaves the changes in the layer kNext.
-Area ZoneCells::tick(const Kernel& kernel, const Area& signal) {
+// Goes one tick. Returns the box of the cells that changed, and leaves the changes in the layer
+// kNext.
+Area ZoneCells::step(const Kernel& kernel, const Area& signal) {
   const auto generation = [&](const Area& area, Layer from, Layer to) {
     kernel.advance_cells({at(from, area.left, area.top).cells, at(to, area.left, area.top).cells,
                           width_, area.width(), area.height()},
                          0);
   };
-  generation(signal.widened(1), kNow, kBetween);
-  generation(signal, kBetween, kNext);
+  const bool twice = tick_under(kernel) == 2;
+  if (twice) generation(signal.widened(1), kNow, kBetween);
+  generation(signal, twice ? kBetween : kNow, kNext);
   return box_of_marks(signal, [now = at(kNow, 0, 0), next = at(kNext, 0, 0)](
                                   std::int64_t x, std::int64_t y, std::uint64_t mask) {
     const std::uint64_t before = word_at(now.at(x, y).cells);
-    const std::uint64_t change = (before ^ word_at(next.at(x, y).cells)) & mask;
-    const std::uint64_t after = before ^ change;
-    std::memcpy(now.at(x, y).cells, &after, sizeof after);
-    std::memcpy(next.at(x, y).cells, &change, sizeof change);
+    // The bytes beyond the mask may belong to the next row, so they stay as they are.
+    const std::uint64_t change = flip(next.at(x, y).cells, before & mask) & mask;
+    flip(now.at(x, y).cells, change);
     return change;
   });
 }
 
-// Makes signals of the changes in `box`, which is cut wherever a band as wide as `gap` has none.
+// Adds the boxes of the changes in `box`, which is cut wherever a band as wide as `gap` has none.
 void ZoneCells::split(const Area& box, std::int64_t gap, Signals& signals) {
   const auto changes_in = [next = at(kNext, 0, 0)](const Area& area) {
     return box_of_marks(area, [&](std::int64_t x, std::int64_t y, std::uint64_t mask) {
@@ -115,7 +126,7 @@ void ZoneCells::split(const Area& box, std::int64_t gap, Signals& signals) {
       return split(changes_in(far), gap, signals);
     }
   }
-  signals.push_back(box.widened(kTick));
+  signals.push_back(box);
 }
 
 }  // namespace hashlife

@@ -19,13 +19,13 @@ class ZoneCells {
   std::int64_t advance(const Kernel& kernel, Zone& zone, std::int64_t most_ticks, Work& work);
 
  private:
-  // The cells now, after the first generation of a tick, and after both.
+  // The cells now, in the middle of a tick of two generations, and after the tick.
   enum Layer : std::uint8_t { kNow, kBetween, kNext, kLayers };
 
   [[nodiscard]] Bytes at(Layer layer, std::int64_t x, std::int64_t y) {
     return Bytes{bytes_.data() + CellPass::kSlack + layer * layer_size_, width_}.at(x, y);
   }
-  Area tick(const Kernel& kernel, const Area& signal);
+  Area step(const Kernel& kernel, const Area& signal);
   void split(const Area& box, std::int64_t gap, Signals& signals);
 
   Store* store_;

@@ -11,9 +11,11 @@ namespace {
 // one of leaves after so many ticks, and each level can then go that many times as far as the one
 // below.
 constexpr int kMostMoves = 32;
-constexpr std::int64_t kMostTicksOfLeaves = 16;
-// An inner zone takes in all that lies within an eighth of a quarter's side of its signals.
+constexpr std::int64_t kMostTicksOfLeaves = 32;
+// An inner zone takes in all that lies within an eighth of a quarter's side of its signals. That is
+// no less than a tick's reach, so they are in its interior.
 constexpr int kMarginPartLog2 = 3;
+constexpr std::int64_t kLeastMargin = 2;
 // A zone of more squares holds a crowd of signals, which other ways step faster.
 constexpr std::size_t kMostSquares = 1 << 14;
 
@@ -51,6 +53,7 @@ void join_quarters(Store& store, Zone& quarters, Zone& zone) {
 ZoneRecursion::ZoneRecursion(Store& store, Kernel kernel)
     : RootSet(store),
       kernel_(std::move(kernel)),
+      tick_(tick_under(kernel_)),
       cells_(store),
       memo_(store.budget()),
       frames_(kHighestLevel + 1, Frame(store.budget())),
@@ -99,7 +102,8 @@ std::int64_t ZoneRecursion::compute(Zone& zone, std::int64_t ticks, Reach reach)
   // 1. Cut the squares into quarters.
   cut_into_quarters(store(), zone, quarters);
   for (int moves = 0;
-       frame.now < ticks && (exactly || moves < kMostMoves) && quarters.holds_signals(); ++moves) {
+       frame.now < ticks && (exactly || moves < kMostMoves) && quarters.holds_signals(tick_);
+       ++moves) {
     // 2. Give each signal an inner zone.
     while (!quarters.signals.empty()) enclose_signal(frame);
     if (frame.count == 0) break;
@@ -128,7 +132,7 @@ void ZoneRecursion::enclose_signal(Frame& frame) {
   quarters.signals.pop_back();
   work_->cost += costs::kSignalPlacing * static_cast<double>(frame.count + 4);
   const std::int64_t margin =
-      std::max<std::int64_t>(std::int64_t{1} << quarters.level >> kMarginPartLog2, kTick);
+      std::max(std::int64_t{1} << quarters.level >> kMarginPartLog2, kLeastMargin);
   Area place = signal.widened(margin)
                    .in_squares(quarters.level)
                    .cropped({0, 0, quarters.columns, quarters.rows});
