@@ -70,7 +70,7 @@ class AdaptivePolicy : public Policy {
         if (!first_failure) box_.give_up();
         return first_failure || tiles_.note_failure();
       case Way::kSignals:
-        signals_.rest();
+        signals_.give_up();
         break;
       case Way::kFlatGrid:
         if (!first_failure) flat_.give_up();
@@ -133,6 +133,8 @@ class AdaptivePolicy : public Policy {
         order.from_start ? clock_.note_race(order, outcome) : note_jump(order, outcome, now);
         break;
       case Way::kSignals:
+        schedule_ = {};
+        break;
       case Way::kFlatGrid:
         break;
     }

@@ -12,17 +12,17 @@ namespace hashlife::policy {
 // what the other ways would have cost.
 class SignalSwitch {
  public:
-  [[nodiscard]] bool on() const { return on_; }
+  [[nodiscard]] bool on() const { return state_ == State::kOn; }
 
   std::optional<Order> next(const Situation& now) {
-    if (cost_ >= count_at_ && (on_ || worth_trying(now))) count_signals(now);
-    if (!on_) return std::nullopt;
+    if (count_due(now)) count_signals(now);
+    if (!on()) return std::nullopt;
     // One generation may be less than a tick. Hashing it moves the boundaries of the squares, so
     // the next call goes on from before that.
     if (now.left == 1) return Order{.limit = 1, .aside = true};
     const BigInt length = schedule_.length(now.left, 1);
     const double affordable = forecast(length.approximately()) + slack(now) - behind_;
-    return Order{Way::kSignals, length, std::min(affordable, schedule_.allowance(now.gap))};
+    return Order{Way::kSignals, length, std::min(affordable, schedule_.allowance(gap(now)))};
   }
 
   // For the stretches of all direct ways.
@@ -31,24 +31,44 @@ class SignalSwitch {
     cost_ += outcome.work.cost;
     if (order.way == Way::kSignals) {
       behind_ = std::max(behind_ + outcome.work.cost - forecast(generations), 0.0);
-      schedule_.note_jump(outcome.generations, 1, outcome.work.cost, now.gap);
-      const bool stuck = generations == 0 && outcome.work.cost <= order.allowance;
-      if (stuck || behind_ >= slack(now)) rest();
-    } else if (!on_) {
+      schedule_.note_jump(outcome.generations, 1, outcome.work.cost, gap(now));
+      if (behind_ >= slack(now)) {
+        give_up();
+      } else if (outcome.generations + 1 < order.limit) {
+        wait(outcome.work.cost * kWaitPerOverrun, gone_ + order.limit.approximately());
+      }
+    } else if (state_ == State::kOff) {
       others_.cost += outcome.work.cost;
       others_.to += generations;
     }
     gone_ += generations;
   }
 
-  void rest() {
+  void give_up() {
+    state_ = State::kOff;
     count_at_ = cost_ * kSignalRest;
-    if (!std::exchange(on_, false)) return;
     others_ = {gone_, gone_};
     slack_part_ /= 2;
   }
 
  private:
+  // A machine may send out a salvo now and then. Tracing then waits while the other ways step that.
+  enum class State : std::uint8_t { kOff, kOn, kWaiting };
+
+  static double gap(const Situation& now) { return std::min(now.gap, kGapWithSignals); }
+
+  // Until that much more has been spent, or that generation has come.
+  void wait(double cost, double generation) {
+    state_ = State::kWaiting;
+    count_at_ = cost_ + std::max(cost, kCostBetweenSignalCounts);
+    wait_ends_ = generation;
+  }
+
+  [[nodiscard]] bool count_due(const Situation& now) const {
+    if (state_ == State::kWaiting && gone_ >= wait_ends_) return true;
+    return cost_ >= count_at_ && (state_ != State::kOff || worth_trying(now));
+  }
+
   [[nodiscard]] bool worth_trying(const Situation& now) const {
     return others_.to > others_.from && now.left >= kShortestWithSignals &&
            now.left.bit_width() <= kFarthestWithSignalsLog2 &&
@@ -57,12 +77,17 @@ class SignalSwitch {
 
   void count_signals(const Situation& now) {
     const std::optional<std::size_t> signals = now.pattern.signals(kMostSignals);
-    if (!signals) return rest();
-    signals_ = static_cast<double>(*signals);
-    count_at_ = cost_ + kCostBetweenSignalCounts;
-    if (std::exchange(on_, true)) return;
-    behind_ = 0;
-    schedule_ = {};
+    if (!signals && state_ == State::kOff) {
+      count_at_ = cost_ * kSignalRest;
+    } else if (!signals) {
+      wait(cost_ * kWaitPartForCrowd, 2 * gone_);
+    } else {
+      signals_ = static_cast<double>(*signals);
+      count_at_ = cost_ + kCostBetweenSignalCounts;
+      if (std::exchange(state_, State::kOn) != State::kOff) return;
+      behind_ = 0;
+      schedule_ = {};
+    }
   }
 
   // The generations that are worth planning for. The end of a series is not known.
@@ -91,7 +116,8 @@ class SignalSwitch {
            std::max(signals_, kFewSignals);
   }
 
-  bool on_ = false;
+  State state_ = State::kOff;
+  double wait_ends_ = 0;
   double signals_ = 0;  // At the last count.
   double behind_ = 0;   // What it has cost beyond the forecast, since it was last level with that.
   double slack_part_ = kSignalSlackPart;

@@ -112,6 +112,12 @@ inline constexpr double kCostBeforeSignals = 40'000;
 inline constexpr double kSignalRest = 4;
 // While they are traced, they are counted again after this much.
 inline constexpr double kCostBetweenSignalCounts = 10'000;
+// Tracing gains little from long stretches, and short ones show early that it has met a salvo.
+inline constexpr double kGapWithSignals = 500'000;
+// The other ways then take that stretch, for up to so many times what it has cost. If there are too
+// many signals at a count, they get this part of the run's cost.
+inline constexpr double kWaitPerOverrun = 4;
+inline constexpr double kWaitPartForCrowd = 1.0 / 16;
 // Tracing starts with an empty memo, so the goal must be so many times as far off as the run is
 // long. Calls must not be too short either, and orders of 2^61 generations must be able to reach
 // the goal.
