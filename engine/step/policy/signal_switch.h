@@ -32,9 +32,13 @@ class SignalSwitch {
     if (order.way == Way::kSignals) {
       behind_ = std::max(behind_ + outcome.work.cost - forecast(generations), 0.0);
       schedule_.note_jump(outcome.generations, 1, outcome.work.cost, gap(now));
+      const bool cut_short = outcome.generations + 1 < order.limit;
+      // An order that was merely too long is followed by a shorter one.
+      const bool too_long = outcome.work.cost > order.allowance &&
+                            outcome.work.cost < forecast(order.limit.approximately());
       if (behind_ >= slack(now)) {
         give_up();
-      } else if (outcome.generations + 1 < order.limit) {
+      } else if (cut_short && !too_long) {
         wait(outcome.work.cost * kWaitPerOverrun, gone_ + order.limit.approximately());
       }
     } else if (state_ == State::kOff) {
