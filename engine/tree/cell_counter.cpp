@@ -65,6 +65,7 @@ class LeafTerms {
     __uint128_t low = 0;
     __uint128_t high = 0;
     const auto bytes = std::bit_cast<std::array<std::uint8_t, kBytes>>(leaf);
+#pragma GCC unroll 32
     for (std::size_t byte = 0; byte < kBytes; ++byte) {
       const Residue& sum = sums_.as<Residue>()[byte * 256 + bytes[byte]];
       low += sum.low();

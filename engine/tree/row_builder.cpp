@@ -184,13 +184,15 @@ void RowBuilder::end_band() {
   Leaf between{};  // What lies between blocks: each row is wholly live or wholly dead.
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     const Block& here = blocks_[i];
+    for (unsigned toggles = here.toggles; toggles != 0; toggles &= toggles - 1)
+      between.rows[std::countr_zero(toggles)] ^= cells(true, kLeafSide);
+    // In this form the compiler turns the loops into a few shuffles.
+    const auto pieces =
+        std::bit_cast<std::array<std::uint16_t, kLeafSide * kLeavesInWord>>(here.rows);
     std::array<Leaf, kLeavesInWord> leaves{};
     for (std::size_t y = 0; y < kLeafSide; ++y) {
-      between.rows[y] ^= cells((here.toggles >> y & 1) != 0, kLeafSide);
-      for (std::size_t part = 0; part < leaves.size(); ++part) {
-        leaves[part].rows[y] =
-            static_cast<std::uint16_t>(between.rows[y] | here.rows[y] >> (part * kLeafSide));
-      }
+      for (std::size_t part = 0; part < leaves.size(); ++part)
+        leaves[part].rows[y] = between.rows[y] | pieces[y * kLeavesInWord + part];
     }
     BigInt start = here.column * kLeavesInWord;
     for (const Leaf& leaf : leaves) {

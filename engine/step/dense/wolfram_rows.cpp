@@ -14,8 +14,9 @@ using Row = Vector<std::uint64_t>;
 constexpr std::int64_t kWordCells = 64;
 constexpr std::int64_t kLongestSide = std::int64_t{1} << 30;
 
-// Adds to `row` the cells that are born below `above`. False if there are no new ones.
-bool add_births(unsigned rule, const Row& above, Row& row) {
+// Adds to `row` the cells that are born below `above`, but for so many words at each end. False if
+// there are no new ones.
+bool add_births(unsigned rule, const Row& above, Row& row, std::size_t margin) {
   std::array<std::uint64_t, 8> born{};  // For each case of the three cells above, all ones or none.
   for (unsigned cells = 0; cells < born.size(); ++cells)
     born[cells] = 0 - std::uint64_t{rule >> cells & 1};
@@ -23,7 +24,7 @@ bool add_births(unsigned rule, const Row& above, Row& row) {
     return dead ^ (by & (dead ^ live));
   };
   std::uint64_t added = 0;
-  for (std::size_t word = 1; word + 1 < row.size(); ++word) {
+  for (std::size_t word = margin; word + margin < row.size(); ++word) {
     const std::uint64_t north = above[word];
     const std::uint64_t west = north << 1 | above[word - 1] >> 63;
     const std::uint64_t east = north >> 1 | above[word + 1] << 63;
@@ -36,8 +37,9 @@ bool add_births(unsigned rule, const Row& above, Row& row) {
   return added != 0;
 }
 
-void write(const Row& row, RowBuilder& builder) {
-  builder.add_words(row);
+void write(std::span<const std::uint64_t> row, std::size_t margin, RowBuilder& builder) {
+  builder.add_run(false, static_cast<std::int64_t>(margin) * kWordCells);
+  builder.add_words(row.subspan(margin, row.size() - 2 * margin));
   builder.end_rows(1);
 }
 
@@ -71,6 +73,10 @@ Stretch advance_wolfram_rows(const Start& start, const Order& order) {
   const auto words = static_cast<double>(blank.size());
   Work work;
   std::int64_t done = 0;
+  // The words at each end of a row that the next generation cannot reach.
+  const auto margin = [&] {
+    return static_cast<std::size_t>(std::max<std::int64_t>((most - done - 1) / kWordCells, 1));
+  };
   for (; done < most && (done == 0 || work.cost < order.allowance); ++done) {
     tree.store().control().check();
     work.cost +=
@@ -79,12 +85,13 @@ Stretch advance_wolfram_rows(const Start& start, const Order& order) {
     rows.push_back(blank);
     std::size_t first_changed = rows.size() - 1;
     for (std::size_t y = rows.size(); --y > 0;) {
-      if (add_births(*rule, rows[y - 1], rows[y])) first_changed = y;
+      if (add_births(*rule, rows[y - 1], rows[y], margin())) first_changed = y;
     }
     // The rows above that one are final, and have given it all that they will.
-    for (; first_changed > 0; --first_changed, rows.pop_front()) write(rows.front(), builder);
+    for (; first_changed > 0; --first_changed, rows.pop_front())
+      write(rows.front(), margin(), builder);
   }
-  for (const Row& row : rows) write(row, builder);
+  for (const Row& row : rows) write(row, margin(), builder);
   return {builder.finish(), {done, work}};
 }
 
