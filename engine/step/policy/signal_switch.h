@@ -15,7 +15,11 @@ class SignalSwitch {
   [[nodiscard]] bool on() const { return state_ == State::kOn; }
 
   std::optional<Order> next(const Situation& now) {
-    if (count_due(now)) count_signals(now);
+    if (gone_ > kLongestWithSignals) {
+      state_ = State::kOff;
+    } else if (count_due(now)) {
+      count_signals(now);
+    }
     if (!on()) return std::nullopt;
     // One generation may be less than a tick. Hashing it moves the boundaries of the squares, so
     // the next call goes on from before that.
@@ -75,7 +79,7 @@ class SignalSwitch {
 
   [[nodiscard]] bool worth_trying(const Situation& now) const {
     return others_.to > others_.from && now.left >= kShortestWithSignals &&
-           now.left.bit_width() <= kFarthestWithSignalsLog2 &&
+
            ahead(now) >= gone_ * kLeastAheadForSignals && !now.kernel.rule().grid().bounded();
   }
 

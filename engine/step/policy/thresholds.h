@@ -119,11 +119,11 @@ inline constexpr double kGapWithSignals = 500'000;
 inline constexpr double kWaitPerOverrun = 4;
 inline constexpr double kWaitPartForCrowd = 1.0 / 16;
 // Tracing starts with an empty memo, so the goal must be so many times as far off as the run is
-// long. Calls must not be too short either, and orders of 2^61 generations must be able to reach
-// the goal.
+// long. Calls must not be too short either.
 inline constexpr double kLeastAheadForSignals = 3;
 inline constexpr int kShortestWithSignals = 256;
-inline constexpr int kFarthestWithSignalsLog2 = 72;
+// It counts ticks in 64 bits, so only hashing and periods can go far beyond this.
+inline constexpr double kLongestWithSignals = 0x1p56;
 // These count the leaves in which cells change. With more than the last, tracing never pays.
 inline constexpr double kFewSignals = 16;
 inline constexpr double kManySignals = 64;
