@@ -74,6 +74,7 @@ OTHER_RULES = (
     Workload("Larger than Life: guns", "Larger-than-Life/GunCollection.rle", 12, LTL),
     Workload("Larger than Life: range 100", "Larger-than-Life/R100-NN-bug.rle", 9, LTL),
     Workload("Larger than Life: range 500", "Larger-than-Life/R500-alien-bug.rle", 7, LTL),
+    Workload("Rule file: Devore's replicator", "Self-Rep/Devore/Devore-rep.rle", 24, "RuleLoader"),
     Workload("JvN29: sphinx", "Self-Rep/JvN/sphinx.mc.gz", 24, "JvN"),
     Workload("JvN29: partial constructor", "Self-Rep/JvN/partial-constructor.mc.gz", 17, "JvN"),
     Workload("Nobili32: replicator", "Self-Rep/JvN/NP-replicator.rle.gz", 25, "JvN"),
