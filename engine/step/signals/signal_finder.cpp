@@ -8,6 +8,8 @@ namespace hashlife {
 
 bool SignalFinder::find(const Tree& tree, const Kernel& kernel, std::size_t most, Signals& signals,
                         Work& work) {
+  // What it remembers may take about a sixteenth of the memory.
+  if (still_.size() * 2 * sizeof(Quad) > store().budget().limit() / 16) still_.clear();
   const std::int64_t side = std::int64_t{1} << tree.level();
   for (int i = 0; i < 4; ++i) {
     std::array<Id, 4> four{};

@@ -7,7 +7,7 @@
 namespace hashlife {
 
 // Signal tracing (see zone_recursion.h) as a way of stepping. It goes whole ticks, and nowhere if
-// the pattern has too many signals or the rule's range is above 1.
+// the pattern has too many signals or the rule has B0 or a range above 1.
 class SignalTracer {
  public:
   // The leaves' worth of cells that are about to change. Nothing if they are more than `most`, or

@@ -56,13 +56,15 @@ ZoneRecursion::ZoneRecursion(Store& store, Kernel kernel)
       tick_(tick_under(kernel_)),
       cells_(store),
       memo_(store.budget()),
-      frames_(kHighestLevel + 1, Frame(store.budget())),
+
       outermost_(store.budget()),
       stop_check_(store.control()) {}
 
 std::int64_t ZoneRecursion::advance(Zone& zone, std::int64_t most_ticks, double allowance,
                                     Work& work) {
+  frames_.resize(kHighestLevel + 1, Frame(store().budget()));
   work_ = &work;
+  const absl::Cleanup when_done = [this] { work_ = nullptr; };
   allowance_ = allowance;
   // A member is rooted.
   outermost_ = zone;
@@ -193,8 +195,9 @@ void ZoneRecursion::end_inner(Frame& frame, std::size_t index) {
   frame.drop(index);
 }
 
-// What earlier zones have left in the frames is kept too, so no id in them is ever dead.
+// During a call, what earlier zones have left in the frames is kept too, so no id in them is dead.
 void ZoneRecursion::keep_needed(Marker& marker) const {
+  if (work_ == nullptr) return;
   const auto keep = [&](std::span<const Id> squares) {
     for (const Id square : squares) marker.keep(square);
   };
@@ -204,6 +207,11 @@ void ZoneRecursion::keep_needed(Marker& marker) const {
     keep(frame.quarters.squares);
     for (const Inner& inner : frame.pool) keep(inner.zone.squares);
   }
+}
+
+void ZoneRecursion::forget_dead(const Marker& /*marker*/, ParallelFor /*parallel_for*/) {
+  memo_.clear();
+  if (work_ == nullptr) frames_.clear();
 }
 
 }  // namespace hashlife

@@ -14,9 +14,8 @@
 //   1. cut the zone's squares into quarters;
 //   2. give each signal an inner zone of the quarters around it, and join those that overlap;
 //   3. find when a signal reaches the rim of each inner zone;
-//   4. go to the first of those times, and give that zone's signals new ones, as in 2. An inner
-//   zone
-//      that is in their way is cut short, and its signals get new ones too.
+//   4. go to the first of those times, and give that zone's signals new ones, as in 2. An
+//      inner zone that is in their way is cut short, and its signals get new ones too.
 //
 // Equal zones have equal futures, so a memo answers most of these questions at once. The answers do
 // not depend on the generation, and a counter may run for millions of them within one zone.
@@ -41,9 +40,7 @@ class ZoneRecursion : public RootSet {
   std::int64_t advance(Zone& zone, std::int64_t most_ticks, double allowance, Work& work);
 
   void keep_needed(Marker& marker) const override;
-  void forget_dead(const Marker& /*marker*/, ParallelFor /*parallel_for*/) override {
-    memo_.clear();
-  }
+  void forget_dead(const Marker& marker, ParallelFor parallel_for) override;
 
  private:
   struct Inner {
@@ -93,7 +90,7 @@ class ZoneRecursion : public RootSet {
   ZoneMemo memo_;
   std::vector<Frame> frames_;
   Zone outermost_;
-  Work* work_ = nullptr;
+  Work* work_ = nullptr;  // Set during a call.
   double allowance_ = 0;
   StopCheck stop_check_;
 };
