@@ -57,7 +57,7 @@ TEST_CASE("Tracing signals agrees with naive Life, at any place and in any piece
 }
 
 TEST_CASE("Tracing signals agrees with hashing over long runs, under one rule after another") {
-  const std::size_t most_ids = GENERATE(std::size_t{kLeafFlag}, std::size_t{8192});
+  const std::size_t most_ids = GENERATE(std::size_t{kLeafFlag}, std::size_t{4096});
   std::mt19937_64 random(42);
   World world(std::size_t{32} << 20, most_ids);
   Driver tracing(world.store, 1, forced(Way::kSignals));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/step/policy/policy.h"
+#include "engine/step/policy/take_apart_switch.h"
 #include "engine/step/policy/thresholds.h"
 
 namespace hashlife::policy {
@@ -16,12 +17,7 @@ class PeriodSwitch {
       if (stuck_ || now.left < *known_period_) return std::nullopt;
       return Order{Way::kPeriods, now.left, 0};
     }
-    if (std::exchange(take_apart_due_, false)) {
-      return Order{.way = Way::kPeriods,
-                   .limit = now.left,
-                   .allowance = take_apart_allowance_,
-                   .search = {.take_apart = true}};
-    }
+    if (std::optional<Order> take_apart = take_apart_.next(now)) return take_apart;
     const double least_cost = at_edges_ ? kLeastCostBeforeSearchAtEdges : kLeastCostBeforeSearch;
     if (given_up_ || credit_ < std::max(least_cost, at_edges_ ? 0 : cheapest_jump_.value_or(0)) *
                                    kLeastCreditShare)
@@ -113,8 +109,8 @@ class PeriodSwitch {
       return;
     }
     if (measure_trend(now.pattern))
-      consider_taking_apart(outcome.work,
-                            std::max(doublings + kLeastDoublingsToGo, kDoublingsLeftInSeries));
+      take_apart_.note_doubling(cost_, outcome.work, trend_ == Trend::kGrows,
+                                std::max(doublings + kLeastDoublingsToGo, kDoublingsLeftInSeries));
     if (trend_ == Trend::kGrows || doublings <= 0) return;
 
     const bool like_ship = trend_ == Trend::kTravels && cost_ >= kLeastCostOfLargeShip;
@@ -164,21 +160,6 @@ class PeriodSwitch {
     return true;
   }
 
-  // Oscillators of many periods meet in ever new phases, so each doubling of the generations costs
-  // more than the last, long after the memo has learnt all their small squares.
-  void consider_taking_apart(const Work& work, int doublings_left) {
-    const double before = std::exchange(cost_at_measure_, cost_);
-    if (trend_ == Trend::kGrows || before == 0 ||
-        work.base_cases * kSquaresPerBaseCaseIfSettled >= work.squares)
-      return;
-    const double forecast = cost_ * std::pow(std::min(cost_ / before, 2.0),
-                                             std::min(doublings_left, kDoublingsForecast));
-    const double allowance = forecast * kTakeApartPart;
-    take_apart_due_ =
-        allowance >= std::max(kLeastTakeApartCost, take_apart_allowance_ * kTakeApartGrowth);
-    if (take_apart_due_) take_apart_allowance_ = allowance;
-  }
-
   bool given_up_ = false;
   bool probed_ = false;
   std::optional<BigInt> known_period_;
@@ -197,10 +178,8 @@ class PeriodSwitch {
   bool sparse_ = false;
   std::vector<Rect> boxes_;
   int measure_at_bits_ = 0;
-  double cost_at_measure_ = 0;
 
-  bool take_apart_due_ = false;
-  double take_apart_allowance_ = 0;  // Of the latest try.
+  TakeApartSwitch take_apart_;
 };
 
 }  // namespace hashlife::policy
