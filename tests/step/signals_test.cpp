@@ -108,6 +108,30 @@ TEST_CASE("Tracing takes oscillators and escaping ships beyond its own limits") 
         summary(Driver(world.store, 1).advance(start, Kernel(Rule()), periods * 60)));
 }
 
+TEST_CASE("A large still circuit is searched for signals once, even in little memory") {
+  // Blocks at random places make far more distinct squares than the search can remember.
+  std::mt19937_64 random(44);
+  Cells cells = moved(glider(), 2100, 2100);
+  for (int i = 0; i < 250 * 250; ++i)
+    cells.merge(
+        moved(picture("OO OO"), i % 250 * 8 + below(random, 4), i / 250 * 8 + below(random, 4)));
+  World world(std::size_t{4} << 20);
+  SignalTracer tracer;
+  const Tree tree = to_tree(world.store, cells);
+  const Kernel life{Rule()};
+  CHECK_FALSE(tracer.count(tree, life, 9, 1000).signals);
+  const SignalTracer::Count first = tracer.count(tree, life, 9, 1e9);
+  REQUIRE(first.signals);
+  CHECK(*first.signals >= 1);
+  CHECK(tracer.count(tree, life, 9, 1e9).cost < first.cost / 100);
+
+  // A lack of memory only means that there is no count.
+  tracer.forget();
+  Charge all(world.budget);
+  all.set(world.budget.available());
+  CHECK_FALSE(tracer.count(tree, life, 9, 1e9).signals);
+}
+
 TEST_CASE("A counter with one signal is traced, and shows the right number") {
   constexpr std::int64_t kWire = 1001;
   World world;

@@ -81,6 +81,17 @@ void MemoTable::set_buckets(std::size_t count) {
   buckets_ = count;
 }
 
+bool MemoTable::insert(Tag tag, const Quad& square, Id result) {
+  const Key key = Key::of(square);
+  const View own = view(tag);
+  // Threads would fight over the table's counts, so one insertion in many reports for them all.
+  constexpr std::size_t kOneIn = 32;
+  InsertCounts counts = {.insertions = key.hash < ~0ULL / kOneIn ? kOneIn : 0};
+  own.sample(own.bucket(key.hash), key, counts);
+  View::insert<true>(*own.bucket(key.hash), key, result);
+  return counts.insertions + counts.repeats != 0 && report(counts);
+}
+
 // A small table grows as it fills. A large one grows once evictions have wasted about the work that
 // growing costs, so a pattern that never comes back to its old squares stays small.
 bool MemoTable::should_grow() const {
@@ -147,6 +158,11 @@ void MemoTable::shrink_by(std::size_t bytes) {
     }
   }
   set_buckets(count);
+}
+
+void MemoTable::clear() {
+  shrink_by(spare_bytes());
+  forget_tags(0);
 }
 
 void MemoTable::forget_tags(Tag first) {

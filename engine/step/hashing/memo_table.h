@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "engine/core/page_array.h"
 #include "engine/tree/store.h"
@@ -43,6 +44,11 @@ class MemoTable {
   // Valid until the table is next resized, which a poll or a charge to the budget may do.
   [[nodiscard]] View view(Tag tag) const;
 
+  // For those who take one square at a time, on any number of threads. insert() is true when
+  // review() is due.
+  [[nodiscard]] std::optional<Id> find(Tag tag, const Quad& square) const;
+  bool insert(Tag tag, const Quad& square, Id result);
+
   // What a thread has inserted since it last reported.
   struct InsertCounts {
     std::size_t insertions = 0;
@@ -60,6 +66,8 @@ class MemoTable {
   [[nodiscard]] std::size_t spare_bytes() const;
   void shrink_by(std::size_t bytes);
 
+  // Drops every entry, and gives back the memory.
+  void clear();
   // Drops the entries of every tag from `first` up.
   void forget_tags(Tag first);
   // Keeps the squares of the entries of that rank, for as long as there is room.
@@ -234,5 +242,12 @@ class MemoTable::View {
 };
 
 inline MemoTable::View MemoTable::view(Tag tag) const { return {*this, tag}; }
+
+inline std::optional<Id> MemoTable::find(Tag tag, const Quad& square) const {
+  const Key key = Key::of(square);
+  Id result = kEmpty;
+  return View::find<true, false>(*view(tag).bucket(key.hash), key, result) ? std::optional(result)
+                                                                           : std::nullopt;
+}
 
 }  // namespace hashlife

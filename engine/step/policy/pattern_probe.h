@@ -43,8 +43,8 @@ class PatternProbe {
     return streams_.passing_shares(kernel_, most_wasted);
   }
 
-  std::optional<std::size_t> signals(std::size_t most) {
-    return signals_.count(tree_, kernel_, most);
+  SignalTracer::Count signals(std::size_t most, double allowance) {
+    return signals_.count(tree_, kernel_, most, allowance);
   }
 
   ClockGuess clock(absl::FunctionRef<bool(const ClockGuess&)> go_on) {

@@ -21,8 +21,8 @@ class SignalSwitch {
       count_signals(now);
     }
     if (!on()) return std::nullopt;
-    // One generation may be less than a tick. Hashing it moves the boundaries of the squares, so
-    // the next call goes on from before that.
+    // One generation may be less than a tick. Hashing it moves the boundaries of the squares, so it
+    // is a side trip, which the next call undoes.
     if (now.left == 1) return Order{.limit = 1, .aside = true};
     const BigInt length = schedule_.length(now.left, 1);
     const double affordable = forecast(length.approximately()) + slack(now) - behind_;
@@ -78,13 +78,15 @@ class SignalSwitch {
   }
 
   [[nodiscard]] bool worth_trying(const Situation& now) const {
-    return others_.to > others_.from && now.left >= kShortestWithSignals &&
+    return others_.to > others_.from * kLeastTurnGrowth && now.left >= kShortestWithSignals &&
 
            ahead(now) >= gone_ * kLeastAheadForSignals && !now.kernel.rule().grid().bounded();
   }
 
   void count_signals(const Situation& now) {
-    const std::optional<std::size_t> signals = now.pattern.signals(kMostSignals);
+    const auto [signals, cost] = now.pattern.signals(kMostSignals, cost_);
+    cost_ += cost;
+    behind_ += cost;
     if (!signals && state_ == State::kOff) {
       count_at_ = cost_ * kSignalRest;
     } else if (!signals) {
@@ -100,6 +102,8 @@ class SignalSwitch {
 
   // The generations that are worth planning for. The end of a series is not known.
   [[nodiscard]] double ahead(const Situation& now) const {
+    // Tracing cannot reach such a goal, and helps only if the pattern soon settles.
+    if (now.left.approximately() > kLongestWithSignals) return gone_ * kLeastAheadForSignals;
     const double series =
         gone_ > now.asked.approximately() ? std::ldexp(gone_, kDoublingsLeftInSeries) : 0;
     return std::min(std::max(now.left.approximately(), series),

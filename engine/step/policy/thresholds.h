@@ -132,6 +132,9 @@ inline constexpr std::size_t kMostSignals = 160;
 // memo in new phases, so that the exponent is 1. Many are more often guns, which the memo soon
 // knows.
 inline constexpr double kCostExponentOfManySignals = 0.5;
+// The turn on which the forecast rests must have made the run this much longer, or rounding hides
+// it.
+inline constexpr double kLeastTurnGrowth = 1 + 1e-9;
 // Tracing may fall behind by this part of the forecast for the run, which looks so many doublings
 // ahead. The part shrinks with more than a few signals, and halves with each turn that is lost.
 inline constexpr double kSignalSlackPart = 0.1;

@@ -6,26 +6,22 @@
 
 namespace hashlife {
 
-bool SignalFinder::find(const Tree& tree, const Kernel& kernel, std::size_t most, Signals& signals,
-                        Work& work) {
-  // What it remembers may take about a sixteenth of the memory.
-  if (still_.size() * 2 * sizeof(Quad) > store().budget().limit() / 16) still_.clear();
+bool SignalFinder::find(const Tree& tree, const Search& search) {
   const std::int64_t side = std::int64_t{1} << tree.level();
   for (int i = 0; i < 4; ++i) {
     std::array<Id, 4> four{};
     four[i] = tree.root();
-    look({kernel, most, signals, work}, quad_at(four.data()), tree.level(), -side * (i % 2),
-         -side * (i / 2));
+    look(search, quad_at(four.data()), tree.level(), -side * (i % 2), -side * (i / 2));
   }
-  return signals.size() <= most;
+  return search.within_limits();
 }
 
 // The middles of all groups of four leaves cover the plane. This looks at the groups that begin in
 // the first of four squares of that level, whose corner is (x, y).
 void SignalFinder::look(const Search& search, const Quad& four, int level, std::int64_t x,
                         std::int64_t y) {
+  if (four.empty() || !search.within_limits() || still_.find(0, four)) return;
   const std::size_t found = search.signals.size();
-  if (four.empty() || found > search.most || still_.find(four) != still_.end()) return;
   stop_check_.poll();
   search.work.cost += costs::kStillnessTest;
   if (level == search.kernel.rule().leaf_level()) {
@@ -36,7 +32,8 @@ void SignalFinder::look(const Search& search, const Quad& four, int level, std::
     for (int i = 0; i < 4; ++i)
       look(search, nine[kGroupOfNine[i]], level - 1, x + i % 2 * half, y + i / 2 * half);
   }
-  if (search.signals.size() == found) still_.try_emplace(four);
+  if (search.signals.size() == found && search.within_limits() && still_.insert(0, four, kEmpty))
+    still_.review(on_this_thread);
 }
 
 void SignalFinder::look_at_leaves(const Search& search, const Quad& four, std::int64_t x,

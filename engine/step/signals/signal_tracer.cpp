@@ -19,21 +19,27 @@ void pad(Tree& tree, Zone& zone) {
 
 }  // namespace
 
-std::optional<std::size_t> SignalTracer::count(const Tree& tree, const Kernel& kernel,
-                                               std::size_t most) {
+SignalTracer::Count SignalTracer::count(const Tree& tree, const Kernel& kernel, std::size_t most,
+                                        double allowance) {
   Signals signals(tree.store().budget());
   Work work;
-  return find(tree, kernel, most, signals, work) ? std::optional(signals.size()) : std::nullopt;
+  try {
+    if (find(tree, {kernel, most, allowance, signals, work})) return {signals.size(), work.cost};
+  } catch (const Error& error) {
+    if (error.failure() != Failure::kMemory) throw;
+    forget();
+  }
+  return {std::nullopt, work.cost};
 }
 
-bool SignalTracer::find(const Tree& tree, const Kernel& kernel, std::size_t most, Signals& signals,
-                        Work& work) {
+bool SignalTracer::find(const Tree& tree, const SignalFinder::Search& search) {
+  const Kernel& kernel = search.kernel;
   if (kernel.rule().range() != 1 || kernel.births_in_empty_space() ||
       tree.level() > ZoneRecursion::kHighestLevel)
     return false;
   if (!learnt_ || !learnt_->recursion.kernel().rule().steps_like(kernel.rule()))
     learnt_.emplace(tree.store(), kernel);
-  return learnt_->finder.find(tree, kernel, most, signals, work);
+  return learnt_->finder.find(tree, search);
 }
 
 Stretch SignalTracer::advance(const Start& start, const Order& order) {
@@ -41,7 +47,8 @@ Stretch SignalTracer::advance(const Start& start, const Order& order) {
   Store& store = tree.store();
   Work work;
   Zone whole(store.budget());
-  if (!find(tree, start.kernel, kMostTraced, whole.signals, work)) return {tree, {0, work}};
+  if (!find(tree, {start.kernel, kMostTraced, order.allowance, whole.signals, work}))
+    return {tree, {0, work}};
 
   const int tick = tick_under(start.kernel);
   const std::int64_t ticks =

@@ -10,9 +10,14 @@ namespace hashlife {
 // the pattern has too many signals or the rule has B0 or a range above 1.
 class SignalTracer {
  public:
-  // The leaves' worth of cells that are about to change. Nothing if they are more than `most`, or
-  // if signals cannot be traced at all.
-  std::optional<std::size_t> count(const Tree& tree, const Kernel& kernel, std::size_t most);
+  struct Count {
+    // One for each piece of a leaf's size in which cells are about to change.
+    std::optional<std::size_t> signals;
+    double cost = 0;
+  };
+  // It counts none if there are more than `most`, if the allowance or the memory runs out, or if
+  // the rule does not allow tracing.
+  Count count(const Tree& tree, const Kernel& kernel, std::size_t most, double allowance);
 
   Stretch advance(const Start& start, const Order& order);
   // Lets go of all that it has learnt.
@@ -28,7 +33,7 @@ class SignalTracer {
     ZoneRecursion recursion;
   };
 
-  bool find(const Tree& tree, const Kernel& kernel, std::size_t most, Signals& signals, Work& work);
+  bool find(const Tree& tree, const SignalFinder::Search& search);
 
   std::optional<Learnt> learnt_;
 };

@@ -9,9 +9,9 @@
 
 namespace hashlife {
 
-// Remembers what became of zones. The key is a zone's squares, since those decide what can change,
-// and the number of ticks that were asked for. It keeps no square alive, and forgets all when it is
-// full.
+// Remembers what became of zones. The key is a zone's squares and the ticks that were asked for. It
+// leaves out the signals, since any that cover the real changes give the same future. The memo
+// keeps no square alive, and forgets all when it is full.
 class ZoneMemo {
  public:
   // In place of a number of ticks: as many as the zone can go alone.

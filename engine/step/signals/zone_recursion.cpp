@@ -8,7 +8,7 @@ namespace hashlife {
 namespace {
 
 // The signals of an oscillator never reach the rim. So a zone also stops after so many moves, or
-// one of leaves after so many ticks, and each level can then go that many times as far as the one
+// after so many ticks if it is of leaves. Each level can then go that many times as far as the one
 // below.
 constexpr int kMostMoves = 32;
 constexpr std::int64_t kMostTicksOfLeaves = 32;
@@ -211,7 +211,9 @@ void ZoneRecursion::keep_needed(Marker& marker) const {
 
 void ZoneRecursion::forget_dead(const Marker& /*marker*/, ParallelFor /*parallel_for*/) {
   memo_.clear();
-  if (work_ == nullptr) frames_.clear();
+  if (work_ != nullptr) return;
+  frames_.clear();
+  cells_ = ZoneCells(store());
 }
 
 }  // namespace hashlife

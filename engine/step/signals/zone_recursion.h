@@ -16,6 +16,7 @@
 //   3. find when a signal reaches the rim of each inner zone;
 //   4. go to the first of those times, and give that zone's signals new ones, as in 2. An
 //      inner zone that is in their way is cut short, and its signals get new ones too.
+// Steps 2 to 4 are one *move*, and are repeated.
 //
 // Equal zones have equal futures, so a memo answers most of these questions at once. The answers do
 // not depend on the generation, and a counter may run for millions of them within one zone.
@@ -35,7 +36,7 @@ class ZoneRecursion : public RootSet {
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
 
-  // Advances a zone that holds some signals by from 1 to `most_ticks` ticks, and returns how many.
+  // Advances a zone that holds some signals. Returns the ticks gone, which are 1 to `most_ticks`.
   // It adds to `work`, and throws Overrun once the cost of that is beyond the allowance.
   std::int64_t advance(Zone& zone, std::int64_t most_ticks, double allowance, Work& work);
 
@@ -47,7 +48,7 @@ class ZoneRecursion : public RootSet {
     explicit Inner(Budget& budget) : signals(budget), zone(budget) {}
 
     Area place;  // In quarters.
-    // It covers the ticks from the one to the other. They are equal until it has been run.
+    // The ticks at which it begins and ends, which are equal until it has been run.
     std::int64_t start = 0;
     std::int64_t end = 0;
     Signals signals;  // At its start, counted from the corner of the outer zone.
@@ -73,10 +74,12 @@ class ZoneRecursion : public RootSet {
     Vector<Inner> pool;
     std::size_t count = 0;
   };
-  // Whether a zone is to go exactly so many ticks, as it is known that it can, or as far as it can.
-  // In that case they are a limit only to what is computed, and a result from the memo may go
-  // further.
-  enum class Reach : std::uint8_t { kExactly, kAsFarAsItCan };
+  enum class Reach : std::uint8_t {
+    // The zone goes just the ticks that are asked for. It must be known that it can.
+    kExactly,
+    // No more than those ticks are computed, but a result from the memo may go further.
+    kAsFarAsItCan,
+  };
 
   std::int64_t solve(Zone& zone, std::int64_t ticks, Reach reach);
   std::int64_t compute(Zone& zone, std::int64_t ticks, Reach reach);

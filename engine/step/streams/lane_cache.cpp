@@ -12,25 +12,16 @@ LaneCache::LaneCache(Store& store)
 
 std::optional<bool> LaneCache::find(MemoTable::Tag question, const Quad& square,
                                     std::span<const Band>& bands) const {
-  const MemoTable::Key key = MemoTable::Key::of(square);
-  Entry entry = 0;
-  if (!MemoTable::View::find<true, false>(*table_.view(question).bucket(key.hash), key, entry))
-    return std::nullopt;
-  if (entry != kNotShips) bands = bands_of(entry);
-  return entry != kNotShips;
+  const std::optional<Entry> entry = table_.find(question, square);
+  if (!entry) return std::nullopt;
+  if (*entry != kNotShips) bands = bands_of(*entry);
+  return *entry != kNotShips;
 }
 
 void LaneCache::remember(Worker& worker, MemoTable::Tag question, const Quad& square,
                          const Bands* bands) {
   const Entry entry = bands == nullptr ? kNotShips : add(worker, *bands);
-  const MemoTable::Key key = MemoTable::Key::of(square);
-  const MemoTable::View view = table_.view(question);
-  // Threads would fight over the table's counts, so one insertion in many reports for them all.
-  constexpr std::size_t kOneIn = 32;
-  MemoTable::InsertCounts counts = {.insertions = key.hash < ~0ULL / kOneIn ? kOneIn : 0};
-  view.sample(view.bucket(key.hash), key, counts);
-  MemoTable::View::insert<true>(*view.bucket(key.hash), key, entry);
-  if (counts.insertions + counts.repeats == 0 || !table_.report(counts)) return;
+  if (!table_.insert(question, square, entry)) return;
   store().control().check();
   worker.pause([this](ParallelFor parallel_for) { table_.review(parallel_for); });
 }
@@ -59,8 +50,7 @@ LaneCache::Entry LaneCache::add(Worker& worker, const Bands& bands) {
 }
 
 void LaneCache::clear() {
-  table_.shrink_by(table_.spare_bytes());
-  table_.forget_tags(0);
+  table_.clear();
   std::ranges::fill(recent_, 0);
   used_ = 0;
   bands_.resize(0);
