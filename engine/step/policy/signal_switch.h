@@ -48,6 +48,8 @@ class SignalSwitch {
     } else if (state_ == State::kOff) {
       others_.cost += outcome.work.cost;
       others_.to += generations;
+      chaotic_ = now.kernel.bitwise() &&
+                 outcome.work.base_cases * kSquaresPerBaseCaseForSignals >= outcome.work.squares;
     }
     gone_ += generations;
   }
@@ -78,7 +80,8 @@ class SignalSwitch {
   }
 
   [[nodiscard]] bool worth_trying(const Situation& now) const {
-    return others_.to > others_.from * kLeastTurnGrowth && now.left >= kShortestWithSignals &&
+    return !chaotic_ && others_.to > others_.from * kLeastTurnGrowth &&
+           now.left >= kShortestWithSignals &&
 
            ahead(now) >= gone_ * kLeastAheadForSignals && !now.kernel.rule().grid().bounded();
   }
@@ -130,8 +133,9 @@ class SignalSwitch {
 
   State state_ = State::kOff;
   double wait_ends_ = 0;
-  double signals_ = 0;  // At the last count.
-  double behind_ = 0;   // What it has cost beyond the forecast, since it was last level with that.
+  bool chaotic_ = false;  // The latest stretch of the other ways was.
+  double signals_ = 0;    // At the last count.
+  double behind_ = 0;  // What it has cost beyond the forecast, since it was last level with that.
   double slack_part_ = kSignalSlackPart;
   JumpSchedule schedule_;
 
