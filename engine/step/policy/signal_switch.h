@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 #include "engine/step/policy/jump_schedule.h"
 #include "engine/step/policy/policy.h"
@@ -68,7 +69,7 @@ class SignalSwitch {
   static double gap(const Situation& now) { return std::min(now.gap, kGapWithSignals); }
 
   // Until that much more has been spent, or that generation has come.
-  void wait(double cost, double generation) {
+  void wait(double cost, double generation = std::numeric_limits<double>::infinity()) {
     state_ = State::kWaiting;
     count_at_ = cost_ + std::max(cost, kCostBetweenSignalCounts);
     wait_ends_ = generation;
@@ -93,7 +94,7 @@ class SignalSwitch {
     if (!signals && state_ == State::kOff) {
       count_at_ = cost_ * kSignalRest;
     } else if (!signals) {
-      wait(cost_ * kWaitPartForCrowd, 2 * gone_);
+      wait(std::max(cost_ * kWaitPartForCrowd, cost * kWaitPerCount));
     } else {
       signals_ = static_cast<double>(*signals);
       count_at_ = cost_ + kCostBetweenSignalCounts;

@@ -118,9 +118,10 @@ inline constexpr double kCostBetweenSignalCounts = 10'000;
 // Tracing gains little from long stretches, and short ones show early that it has met a salvo.
 inline constexpr double kGapWithSignals = 500'000;
 // The other ways then take that stretch, for up to so many times what it has cost. If there are too
-// many signals at a count, they get this part of the run's cost.
+// many signals at a count, they get this part of the run's cost, or so many times the count's.
 inline constexpr double kWaitPerOverrun = 4;
 inline constexpr double kWaitPartForCrowd = 1.0 / 16;
+inline constexpr double kWaitPerCount = 32;
 // Tracing starts with an empty memo, so the goal must be so many times as far off as the run is
 // long. Calls must not be too short either.
 inline constexpr double kLeastAheadForSignals = 3;
