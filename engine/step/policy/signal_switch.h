@@ -49,7 +49,7 @@ class SignalSwitch {
     } else if (state_ == State::kOff) {
       others_.cost += outcome.work.cost;
       others_.to += generations;
-      chaotic_ = now.kernel.bitwise() &&
+      chaotic_ = !now.kernel.cell_by_cell() &&
                  outcome.work.base_cases * kSquaresPerBaseCaseForSignals >= outcome.work.squares;
     }
     gone_ += generations;

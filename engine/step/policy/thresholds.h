@@ -110,8 +110,9 @@ inline constexpr int kStreamTrialsInLeft = 2;
 // They are first counted after this much work, and then each time that has grown so many times.
 inline constexpr double kCostBeforeSignals = 40'000;
 inline constexpr double kSignalRest = 4;
-// A methuselah has few signals too, but they are ever new, and bit tiles are quick at that. So
-// under two states the last stretch must have been a jump with so many squares for each base case.
+// A methuselah has few signals too, but they are ever new, and the vector kernels are quick at
+// that. Under those rules the last stretch must have been a jump with so many squares for each base
+// case.
 inline constexpr std::uint64_t kSquaresPerBaseCaseForSignals = 4;
 // While they are traced, they are counted again after this much.
 inline constexpr double kCostBetweenSignalCounts = 10'000;
