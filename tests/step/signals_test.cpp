@@ -79,6 +79,17 @@ TEST_CASE("Tracing signals agrees with hashing over long runs, under one rule af
     const Cells cells = rule.grid().bounded() ? glider() : shooting_range(random, 6, 3);
     check(repacked(to_tree(world.store, cells), rule.leaf_level()), rule, 3000);
   }
+  // Soups of these rules soon leave a few pulses among still cells, in zones of the smallest
+  // leaves.
+  for (const char* name : {"JvN29", "Nobili32", "Hutton32", "JvN29"}) {
+    std::string text = std::string("x = 14, y = 14, rule = ") + name + "\n";
+    for (int i = 1; i <= 14 * 14; ++i) {
+      text += static_cast<char>('A' + below(random, 24));
+      if (i % 14 == 0) text += '$';
+    }
+    const PatternFile wires = parse(world, text + "!");
+    check(wires.cells, wires.rule, 300);
+  }
   const PatternFile ant = parse(world, turmite_file());
   check(ant.cells, ant.rule, 20'000);
   CHECK((world.store.collections() > 0) == (most_ids != kLeafFlag));

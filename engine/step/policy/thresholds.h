@@ -129,7 +129,7 @@ inline constexpr double kLeastAheadForSignals = 3;
 inline constexpr int kShortestWithSignals = 256;
 // It counts ticks in 64 bits, so only hashing and periods can go far beyond this.
 inline constexpr double kLongestWithSignals = 0x1p56;
-// These count the leaves in which cells change. With more than the last, tracing never pays.
+// These count the leaves in which cells change. With more than the last, tracing seldom pays.
 inline constexpr double kFewSignals = 16;
 inline constexpr double kManySignals = 64;
 inline constexpr std::size_t kMostSignals = 160;
