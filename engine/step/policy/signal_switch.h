@@ -82,9 +82,8 @@ class SignalSwitch {
 
   [[nodiscard]] bool worth_trying(const Situation& now) const {
     return !chaotic_ && others_.to > others_.from * kLeastTurnGrowth &&
-           now.left >= kShortestWithSignals &&
-
-           ahead(now) >= gone_ * kLeastAheadForSignals && !now.kernel.rule().grid().bounded();
+           now.left >= kShortestWithSignals && ahead(now) >= gone_ * kLeastAheadForSignals &&
+           !now.kernel.rule().grid().bounded();
   }
 
   void count_signals(const Situation& now) {
@@ -133,10 +132,10 @@ class SignalSwitch {
   }
 
   State state_ = State::kOff;
-  double wait_ends_ = 0;
-  bool chaotic_ = false;  // The latest stretch of the other ways was.
+  double wait_ends_ = 0;  // A generation.
+  bool chaotic_ = false;  // Whether the other ways' latest stretch was spent on chaos.
   double signals_ = 0;    // At the last count.
-  double behind_ = 0;  // What it has cost beyond the forecast, since it was last level with that.
+  double behind_ = 0;     // What tracing has cost beyond the forecast, since it was last level.
   double slack_part_ = kSignalSlackPart;
   JumpSchedule schedule_;
 

@@ -7,9 +7,9 @@
 #include "engine/step/signals/zone_memo.h"
 
 // Signal tracing. In a circuit of still lifes or wires, only a few signals move. Hashlife steps
-// each of them four times over, as if it might go at the speed of light, and learns its path anew
-// for each phase in which a step begins. Here a zone instead runs until a signal reaches its rim,
-// however long that takes. To find when that is:
+// each of them in four overlapping squares, as if it might go at the speed of light, and learns its
+// path anew for each phase in which a step begins. Here a zone instead runs until a signal reaches
+// its rim, however long that takes. To find when that is:
 //
 //   1. cut the zone's squares into quarters;
 //   2. give each signal an inner zone of the quarters around it, and join those that overlap;

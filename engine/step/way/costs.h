@@ -23,16 +23,16 @@ inline constexpr double kChangedCell = 0.4;
 // So many cells of their array are as dear to convert as a site of tiles.
 inline constexpr double kCellsPerSite = 64;
 
-// Signal tracing. Testing a square that has not been seen for changes.
+// Signal tracing: testing a square that has not been seen for changes.
 inline constexpr double kStillnessTest = 0.7;
 // Asking the memo about a zone, and computing one that it lacks, beside its inner zones.
 inline constexpr double kZoneLookup = 1;
 inline constexpr double kZoneLookupPerSquare = 0.02;
 inline constexpr double kZone = 2;
 inline constexpr double kZonePerSquare = 0.15;
-inline constexpr double kSignalPlacing =
-    0.02;                                   // For each inner zone that a signal must keep clear of.
-inline constexpr double kSignalTick = 0.5;  // Beside its cells.
+// Comparing a signal's place with one inner zone, and a tick of the base case beside its cells.
+inline constexpr double kSignalPlacing = 0.02;
+inline constexpr double kSignalTick = 0.5;
 
 // Wolfram's rules: putting a cell into the tree, and stepping a word of them.
 inline constexpr double kRowCell = 1.0 / 256;

@@ -45,7 +45,6 @@ struct Order {
   int clock = 1;
   // For kStreams: the axes along which ships are stepped apart.
   AxisSet axes;
-
   // For kTiles, if it is set: hears of each round, and says what is to follow. A stretch that is
   // abandoned goes no generations, so the tree stays as the memo knows it.
   enum class Verdict : std::uint8_t { kGoOn, kStop, kAbandon };
