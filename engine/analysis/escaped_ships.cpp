@@ -2,29 +2,34 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 namespace hashlife {
+namespace {
 
-void EscapedShips::Box::include(const TileField::Filled& tile) {
-  west = std::min(west, tile.x);
-  north = std::min(north, tile.y);
-  east = std::max(east, tile.x + std::int64_t{Tile::kWidth});
-  south = std::max(south, tile.y + std::int64_t{Tile::kHeight});
+// It is inside out, so its hull with any area is that area.
+constexpr std::int64_t kFarOff = std::numeric_limits<std::int32_t>::max();
+constexpr Area kNoTiles = {kFarOff, kFarOff, -kFarOff, -kFarOff};
+
+Area area_of(const TileField::Filled& tile) {
+  return Area{0, 0, Tile::kWidth, Tile::kHeight}.moved(tile.x, tile.y);
 }
+
+}  // namespace
 
 std::int64_t EscapedShips::survey(std::int64_t tick, bool lifting) {
   std::int64_t population = 0;
   for (const Ship& ship : ships_)
     population += std::ssize(ship.placed.phase(*sim_, tick - ship.tick));
   const std::size_t lifted = ships_.size();
-  Box rest;
+  Area rest = kNoTiles;
   sim_->field().each_filled_tile(sim_->kernel(), [&](const TileField::Filled& tile) {
     population += tile.population;
     const bool may_be_ship = lifting && sim_->shapes().may_know_ship(tile.population);
     if (const auto ship = may_be_ship ? ship_in(tile, tick) : std::nullopt) {
       ships_.push_back(*ship);
     } else {
-      rest.include(tile);
+      rest = rest.hull(area_of(tile));
     }
   });
   if (ships_.size() > lifted) lift(lifted, rest, tick);
@@ -50,7 +55,7 @@ std::optional<EscapedShips::Ship> EscapedShips::ship_in(const TileField::Filled&
 
 // The ships from `first` on are still in the field. Each that must stay there adds to the rest,
 // which may hold back others.
-void EscapedShips::lift(std::size_t first, Box& rest, std::int64_t tick) {
+void EscapedShips::lift(std::size_t first, Area& rest, std::int64_t tick) {
   for (std::size_t i = first; i < ships_.size();) {
     const Ship& ship = ships_[i];
     if (is_clear_of(ship, rest, tick) &&
@@ -58,7 +63,7 @@ void EscapedShips::lift(std::size_t first, Box& rest, std::int64_t tick) {
                              [&](const Ship& other) { return may_meet(ship, other, tick); })) {
       ++i;
     } else {
-      rest.include(ship.tile);
+      rest = rest.hull(area_of(ship.tile));
       ships_.erase(ships_.begin() + static_cast<std::ptrdiff_t>(i));
       i = first;
     }
@@ -69,7 +74,7 @@ void EscapedShips::lift(std::size_t first, Box& rest, std::int64_t tick) {
 
 // Whether the ship is beyond one side of the box, comes no nearer to it, and is further than what
 // is in the box can spread and see before the next survey.
-bool EscapedShips::is_clear_of(const Ship& ship, const Box& rest, std::int64_t tick) const {
+bool EscapedShips::is_clear_of(const Ship& ship, const Area& rest, std::int64_t tick) const {
   const auto& [period, move, envelope] = ship.placed.shape->motion;
   // The one cell more is for the rounding below.
   const std::int64_t margin = (interval_ + 2) * sim_->range() + 1;
@@ -81,8 +86,8 @@ bool EscapedShips::is_clear_of(const Ship& ship, const Box& rest, std::int64_t t
     return (step >= 0 && from >= high + margin) ||
            (step <= 0 && from + *size.to_int64() + margin <= low);
   };
-  return beyond(ship.placed.y, envelope.y, envelope.height, move.dy, rest.north, rest.south) ||
-         beyond(ship.placed.x, envelope.x, envelope.width, move.dx, rest.west, rest.east);
+  return beyond(ship.placed.y, envelope.y, envelope.height, move.dy, rest.top, rest.bottom) ||
+         beyond(ship.placed.x, envelope.x, envelope.width, move.dx, rest.left, rest.right);
 }
 
 bool EscapedShips::may_meet(const Ship& ship, const Ship& other, std::int64_t tick) const {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <limits>
-
 #include "engine/analysis/simulator.h"
+#include "engine/core/area.h"
 
 namespace hashlife {
 
@@ -25,15 +24,6 @@ class EscapedShips {
   [[nodiscard]] CellList with_field(std::int64_t tick) const;
 
  private:
-  // Its sides are the first cells within it, and the first beyond it.
-  struct Box {
-    void include(const TileField::Filled& tile);
-
-    std::int64_t west = std::numeric_limits<std::int32_t>::max();
-    std::int64_t north = west;
-    std::int64_t east = -west;
-    std::int64_t south = -west;
-  };
   struct Ship {
     PlacedShape placed;
     std::int64_t tick;  // At which it was there.
@@ -41,9 +31,9 @@ class EscapedShips {
   };
 
   std::optional<Ship> ship_in(const TileField::Filled& tile, std::int64_t tick);
-  [[nodiscard]] bool is_clear_of(const Ship& ship, const Box& rest, std::int64_t tick) const;
+  [[nodiscard]] bool is_clear_of(const Ship& ship, const Area& rest, std::int64_t tick) const;
   [[nodiscard]] bool may_meet(const Ship& ship, const Ship& other, std::int64_t tick) const;
-  void lift(std::size_t first, Box& rest, std::int64_t tick);
+  void lift(std::size_t first, Area& rest, std::int64_t tick);
 
   Simulator* sim_;
   std::int64_t interval_;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/core/area.h"
 #include "engine/core/budget.h"
 #include "engine/kernels/kernel.h"
-#include "engine/step/signals/area.h"
 #include "engine/tree/node.h"
 
 namespace hashlife {

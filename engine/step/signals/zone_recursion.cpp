@@ -53,10 +53,9 @@ void join_quarters(Store& store, Zone& quarters, Zone& zone) {
 ZoneRecursion::ZoneRecursion(Store& store, Kernel kernel)
     : RootSet(store),
       kernel_(std::move(kernel)),
-      tick_(tick_under(kernel_)),
+
       cells_(store),
       memo_(store.budget()),
-
       outermost_(store.budget()),
       stop_check_(store.control()) {}
 
@@ -66,7 +65,7 @@ std::int64_t ZoneRecursion::advance(Zone& zone, std::int64_t most_ticks, double 
   work_ = &work;
   const absl::Cleanup when_done = [this] { work_ = nullptr; };
   allowance_ = allowance;
-  // A member is rooted.
+  // The copy is rooted, and leaves the caller's zone whole if this throws.
   outermost_ = zone;
   const std::int64_t ticks = compute(outermost_, most_ticks, Reach::kAsFarAsItCan);
   zone = outermost_;
@@ -97,6 +96,7 @@ std::int64_t ZoneRecursion::compute(Zone& zone, std::int64_t ticks, Reach reach)
     return cells_.advance(kernel_, zone, exactly ? ticks : std::min(ticks, kMostTicksOfLeaves),
                           *work_);
 
+  const int tick = tick_under(kernel_);
   Frame& frame = frames_[zone.level];
   Zone& quarters = frame.quarters;
   frame.now = 0;
@@ -104,7 +104,7 @@ std::int64_t ZoneRecursion::compute(Zone& zone, std::int64_t ticks, Reach reach)
   // 1. Cut the squares into quarters.
   cut_into_quarters(store(), zone, quarters);
   for (int moves = 0;
-       frame.now < ticks && (exactly || moves < kMostMoves) && quarters.holds_signals(tick_);
+       frame.now < ticks && (exactly || moves < kMostMoves) && quarters.holds_signals(tick);
        ++moves) {
     // 2. Give each signal an inner zone.
     while (!quarters.signals.empty()) enclose_signal(frame);

@@ -88,7 +88,6 @@ class ZoneRecursion : public RootSet {
   void end_inner(Frame& frame, std::size_t index);
 
   Kernel kernel_;
-  int tick_;
   ZoneCells cells_;
   ZoneMemo memo_;
   std::vector<Frame> frames_;
